@@ -74,8 +74,12 @@ void join_one_block(benchmark::State& state) {
   maker.start(request.classes.second, {}, request.cells);
   const std::span<const Line> sheet = maker.make({});
   std::vector<Line> pair_tables(kAllPairTableLines);
-  const DenseInput input = {&request, first.codes(0).data(), first.bounds(0), pair_tables.data()};
-  for ([[maybe_unused]] auto round : state) work.commons.loops.join_block(input, sheet.data());
+  std::vector<Probe> probes(first.codes(0).size() + kOverrun);
+  work.commons.loops.make_probes(first.codes(0), probes.data());
+  const SquareClass& squares = request.classes.first;
+  const DenseInput input = {
+      &request, {squares.rows_from(0), squares.columns}, probes.data(), first.bounds(0), pair_tables.data()};
+  for ([[maybe_unused]] auto round : state) work.commons.loops.join_block(input, sheet.data(), {});
   state.SetItemsProcessed(state.iterations() * std::ssize(first.codes(0)));
 }
 BENCHMARK(join_one_block)->Unit(benchmark::kMicrosecond);

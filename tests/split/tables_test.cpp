@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "split/cpu/commons.hpp"
@@ -122,6 +124,44 @@ TEST_P(EveryVectorTarget, CarriesOnWhereALanePasses255) {
     for (std::size_t slice = 0; slice < slices.size(); ++slice) {
       EXPECT_EQ(tallies[cell * kSegment + slice], count_cell(classes, slices[slice], cells[cell], pulse));
     }
+  }
+}
+
+TEST_P(EveryVectorTarget, QueuesEveryPairWhenAllCanStandTogether) {
+  // Copies of one queen in each class, in numbers on either side of the ends of the blocks and the queues.
+  const auto [first, second] = ClassPair::of({Colour::kWhite, 0x18}, 8);
+  const auto one_queen = [](const SquareClass& squares) {
+    SparseClass sparse = {.offsets = std::vector<std::uint32_t>(bit(squares.columns))};
+    sparse.describe(squares, 0);
+    return sparse;
+  };
+  const SparseClass blocked = one_queen(first);
+  const SparseClass streamed = one_queen(second);
+  ASSERT_EQ(first.rows[0].square(0) & second.rows[0].square(3), 0);
+  const std::vector<Code> left(kBlockPlacements + kOverrun, 0);
+  const std::vector<Code> right(2 * SparseQueues::kCodes + kOverrun, 3);
+  std::vector<Probe> probes(right.size());
+  vector_loops().make_probes(std::span(right).first(2 * SparseQueues::kCodes), probes.data());
+  std::vector<Line> pair_tables(kAllPairTableLines);
+  const auto queues = std::make_unique<SparseQueues>();
+  using Sizes = std::pair<std::size_t, std::size_t>;
+  for (const auto& [in_block, codes] : {Sizes{1, 1},
+                                        {255, 17},
+                                        {256, 16},
+                                        {257, 15},
+                                        {511, 33},
+                                        {512, 127},
+                                        {63, 1025},
+                                        {512, 2 * SparseQueues::kCodes}}) {
+    Tally tally = 0;
+    vector_loops().join_sparsely({{&blocked, {}, std::span(left).first(in_block)},
+                                  {&streamed, {}, std::span(right).first(codes)},
+                                  probes.data(),
+                                  pair_tables.data(),
+                                  queues.get(),
+                                  &tally},
+                                 0);
+    EXPECT_EQ(tally, std::min<std::size_t>(in_block * codes, kFull)) << in_block << " by " << codes;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "split/cpu/class_list.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace nqueens::split {
@@ -18,7 +19,7 @@ void ClassLister::start(const SquareClass& squares, int depth, std::span<const M
 void ClassLister::enter(const Prefix& prefix) {
   if (prefix.queens == 0) return;
   const int column = prefix.last_column();
-  attacks_[prefix.queens - 1] = attackers_[prefix.queens - 1].from(column);
+  attacks_[prefix.queens] = attacks_[prefix.queens - 1] | attackers_[prefix.queens - 1].from(column);
   const std::vector<std::uint16_t>& before = open_sets_[prefix.queens - 1];
   std::vector<std::uint16_t>& open = open_sets_[prefix.queens];
   open.resize(before.size());
@@ -35,8 +36,8 @@ std::shared_ptr<const Groups> ClassLister::find_groups(std::span<const ClassRow>
   constexpr std::size_t kMostBytes = std::size_t{2} << 20;
   const std::size_t bytes = commons_.model.group_bytes(columns, static_cast<int>(rows.size()));
   if (bytes > kMostBytes) return nullptr;
-  GroupsKey key = {columns, {}};
-  for (const ClassRow row : rows) key.second.push_back(row.rising - rows[0].rising);
+  GroupsKey key = columns;
+  for (const ClassRow row : rows) key = key << 6 | (kMaxSize + row.rising - rows[0].rising);
   return commons_.groups.find(key, share, bytes, [&](Groups& groups, Charge& charge) {
     std::vector<Mask> sets;
     std::size_t codes = 0;

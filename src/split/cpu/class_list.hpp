@@ -1,7 +1,6 @@
 // Lists the placements of one class, prefix by prefix. The rows after the prefix are coded.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -31,13 +30,18 @@ class ClassLister {
   /// has the prefix's columns, calls `done` with the set's position.
   template <typename Done>
   void complete(const Prefix& prefix, CodeList& list, const Done& done) {
-    const std::span<const Attack> attacks = std::span(attacks_).first(prefix.queens);
-    for (const std::uint16_t set : open_sets_[prefix.queens]) {
+    const std::vector<std::uint16_t>& open = open_sets_[prefix.queens];
+    if (stored_) {
+      for (const std::uint16_t set : open) stored_->prefetch(sets_[set] ^ prefix.columns);
+    }
+    for (const std::uint16_t set : open) {
       const Mask columns = sets_[set] ^ prefix.columns;
       const std::span<const Code> group = stored_ ? (*stored_)[columns] : maker_.group(columns);
-      Code* const end = list.make_room(group.size());
-      list.advance(attacks.empty() ? std::ranges::copy(group, end).out - end
-                                   : commons_.loops.filter_group(group, attacks, end));
+      if (prefix.queens == 0) {
+        list.append(group);
+      } else {
+        list.advance(commons_.loops.filter(group, attacks_[prefix.queens], list.make_room(group.size())));
+      }
       done(set);
     }
   }
@@ -49,9 +53,9 @@ class ClassLister {
   std::span<const Mask> sets_;
   /// By the queens of a prefix: the positions of the sets that have its columns.
   std::array<std::vector<std::uint16_t>, kMaxDepth + 1> open_sets_;
-  /// Each row of the prefix against the coded rows, and what its queen now attacks.
+  /// Each row of the prefix against the coded rows, and what its first so many queens now attack.
   std::array<Attacker, kMaxDepth> attackers_;
-  std::array<Attack, kMaxDepth> attacks_{};
+  std::array<Attack, kMaxDepth + 1> attacks_{};
   /// The groups of the coded rows come from the one or the other.
   std::shared_ptr<const Groups> stored_;
   GroupMaker maker_;

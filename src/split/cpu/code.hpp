@@ -2,9 +2,11 @@
 // speed.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -25,9 +27,21 @@ constexpr Mask columns_of(Code code, int rows) {
   return columns;
 }
 
-/// The columns that one queen attacks in each coded row: a byte for each, and past 15 where there is none.
-/// The words are for the even rows along either diagonal, and then the odd rows.
-using Attack = std::array<std::uint32_t, 4>;
+constexpr std::size_t pairs_of(std::size_t rows) { return (rows + 1) / 2; }
+
+/// A byte for each column of a class, which one shuffle looks up for a whole vector.
+struct alignas(kMaxClassSize) ByteTable : std::array<std::uint8_t, kMaxClassSize> {};
+
+/// For each column, the coded rows in which some queens attack it: the even rows in the lower four bits, and the odd
+/// rows in the upper.
+struct Attack {
+  ByteTable rows{};
+
+  constexpr Attack operator|(Attack other) const {
+    for (std::size_t column = 0; column < rows.size(); ++column) other.rows[column] |= rows[column];
+    return other;
+  }
+};
 
 /// Gives the attack on some rows by a queen in another.
 class Attacker {
@@ -35,26 +49,22 @@ class Attacker {
   constexpr Attacker() = default;
 
   constexpr Attacker(ClassRow own, std::span<const ClassRow> rows) {
-    for (std::size_t row = 0; row < kCodedRows; ++row) {
-      const bool coded = row < rows.size();
-      const std::size_t shift = row / 2 * 8;
-      biased_[row % 2 * 2] |= (coded ? kBias + own.rising - rows[row].rising : 0) << shift;
-      biased_[row % 2 * 2 + 1] |= (coded ? kBias + own.falling - rows[row].falling : 0) << shift;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      const Mask flag = bit(row / 2 + row % 2 * 4);
+      by_distance_[kMaxClassSize + own.rising - rows[row].rising] |= flag;
+      by_distance_[kMaxClassSize + own.falling - rows[row].falling] |= flag;
     }
   }
 
   [[nodiscard]] constexpr Attack from(int column) const {
-    Attack attack = biased_;
-    for (std::uint32_t& word : attack) word = (word + column * kEachByte) ^ kBias * kEachByte;
+    Attack attack;
+    std::copy_n(&by_distance_[kMaxClassSize - column], attack.rows.size(), attack.rows.begin());
     return attack;
   }
 
  private:
-  /// Keeps a column that is off the board from borrowing from the next byte.
-  static constexpr std::uint32_t kBias = 32;
-  static constexpr std::uint32_t kEachByte = 0x01010101;
-
-  Attack biased_{};
+  /// By how far a column lies to the right of the queen's, plus kMaxClassSize.
+  std::array<std::uint8_t, 2 * kMaxClassSize + 1> by_distance_{};
 };
 
 /// The vector loops read, and write, up to this many codes past the end of a list.
@@ -74,6 +84,16 @@ class CodeList {
   }
   /// Takes in codes that were written there.
   void advance(std::size_t count) { size_ += count; }
+
+  /// `codes` are part of another list. Copying too many spares the branches that short copies would mispredict.
+  void append(std::span<const Code> codes) {
+    constexpr std::size_t kAtOnce = 32;
+    Code* const end = make_room(codes.size());
+    for (std::size_t start = 0; start < codes.size(); start += kAtOnce) {
+      std::memcpy(end + start, &codes[start], kAtOnce * sizeof(Code));
+    }
+    advance(codes.size());
+  }
 
  private:
   std::vector<Code> codes_;

@@ -1,11 +1,8 @@
 // What the threads of one CPU engine share.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <tuple>
-#include <utility>
 #include <vector>
 
 #include "split/cpu/code.hpp"
@@ -18,12 +15,16 @@
 
 namespace nqueens::split {
 
-/// Groups depend only on the number of columns and on how far each row is from the first.
-using GroupsKey = std::pair<int, std::vector<int>>;
+/// Groups depend only on the number of columns and on how far each row is from the first: six bits for each.
+using GroupsKey = std::uint64_t;
 
 /// The sheet of each prefix of a second class, in the order of for_each_prefix, by its rows and the join's shape.
 using Sheets = std::vector<std::vector<Line>>;
-using SheetsKey = std::tuple<Mask, int, Layout>;
+using SheetsKey = std::uint64_t;
+
+constexpr SheetsKey key_of_sheets(Mask rows, const JoinShape& shape) {
+  return SheetsKey{rows} << 8 | shape.second_depth << 1 | static_cast<int>(shape.layout);
+}
 
 struct Commons {
   /// `whole` says whether the job is a whole count.

@@ -15,15 +15,13 @@ bool FirstClass::list(const TableRequest& request, const JoinShape& shape, Pulse
   for_each_prefix(first, shape.first_depth, [&](const Prefix& prefix) {
     lister_.enter(prefix);
     if (prefix.queens < shape.first_depth) return;
-    const auto end_run = [&] {
-      all.bounds.push_back(all.list.size());
-      prefixes_.push_back(prefix);
-    };
     lister_.complete(prefix, all.list, [&](std::size_t) {
       pulse.beat();
-      if (shape.layout == Layout::kDense) end_run();
+      if (shape.layout == Layout::kDense) all.bounds.push_back(all.list.size());
     });
-    if (all.list.size() > all.bounds.back()) end_run();
+    if (all.list.size() == all.bounds.back()) return;
+    all.bounds.push_back(all.list.size());
+    prefixes_.push_back(prefix);
   });
   return all.list.size() > 0;
 }
@@ -35,7 +33,7 @@ void FirstClass::enter(const Prefix& prefix) {
   Level& to = levels_[prefix.queens];
   to.list.clear();
   to.bounds.resize(from.bounds.size());
-  if (prefixes_[0].queens == 0) {
+  if (prefixes_.empty()) {
     const std::size_t steps = from.list.size() / FilterStep::kLeastCodes + 1;
     if (log_.size() < steps) log_.resize(steps);
     Code* const kept = to.list.make_room(from.list.size());

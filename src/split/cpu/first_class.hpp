@@ -42,7 +42,7 @@ class FirstClass {
 
   const VectorLoops& loops_;
   ClassLister lister_;
-  /// By run.
+  /// By run, in a sparse join.
   std::vector<Prefix> prefixes_;
   /// By row of the second class.
   std::array<Attacker, kMaxDepth> attackers_;

@@ -24,6 +24,12 @@ class Groups {
     return codes_.codes().subspan(ranges_[columns].begin, ranges_[columns].size);
   }
 
+  /// Stored groups come from main memory, and are too short for the processor to fetch them ahead by itself.
+  void prefetch(Mask columns) const {
+    const Code* const first = (*this)[columns].data();
+    for (const std::size_t code : {0, 16, 32}) __builtin_prefetch(first + code);
+  }
+
   /// Forgets every group, and makes ready for sets of so many columns.
   void reset(int columns);
 

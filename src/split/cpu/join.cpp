@@ -1,26 +1,16 @@
 #include "split/cpu/join.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 namespace nqueens::split {
 namespace {
 
-void index_sets(std::span<const Mask> sets, int columns, std::size_t stride, SparseClass& squares) {
-  if (squares.positions.size() < bit(columns)) squares.positions.resize(bit(columns));
-  for (std::size_t index = 0; index < sets.size(); ++index) squares.positions[sets[index]] = index;
-  squares.stride = stride;
-}
-
-void tabulate_attacks(std::span<const ClassRow> rows, std::span<const ClassRow> others, int other_columns,
-                      SparseClass& squares) {
-  squares.rows = static_cast<int>(rows.size());
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    for (std::size_t other = 0; other < others.size(); ++other) {
-      for (int column = 0; column < other_columns; ++column) {
-        set_entry(squares.unattacked[row][other], column, ~rows[row].attacked(others[other].square(column)));
-      }
-    }
-  }
+Cell first_cell(const Line& block) {
+  Cell cell = 0;
+  std::memcpy(&cell, &block, sizeof(cell));
+  return cell;
 }
 
 }  // namespace
@@ -46,7 +36,8 @@ void SliceJoin::fill(const TableRequest& request, const JoinShape& shape, Pulse&
     first_.enter(prefix);
     if (first_.codes(prefix.queens).empty()) return;
     if (shape.layout == Layout::kDense) {
-      join_dense(request, prefix, sheet, pulse);
+      const bool has_next = stored && sheets < stored->size();
+      join_dense(request, prefix, sheet, has_next ? std::span((*stored)[sheets]) : std::span<const Line>{}, pulse);
     } else {
       join_sparse(request, prefix, sheet, pulse);
     }
@@ -72,29 +63,45 @@ std::shared_ptr<const Sheets> SliceJoin::find_sheets(const TableRequest& request
     return fits;
   };
   const double share = static_cast<double>(request.wanted) / static_cast<double>(request.cells.size());
-  return commons_.sheets.find({second.row_set, shape.second_depth, shape.layout}, share,
+  return commons_.sheets.find(key_of_sheets(second.row_set, shape), share,
                               commons_.model.sheet_bytes(second.queens, shape), make);
 }
 
+const Probe* SliceJoin::probes_of(std::span<const Code> codes) {
+  if (probes_.size() < codes.size() + kOverrun) probes_.resize(codes.size() + kOverrun);
+  loops_.make_probes(codes, probes_.data());
+  return probes_.data();
+}
+
 void SliceJoin::join_dense(const TableRequest& request, const Prefix& prefix, std::span<const Line> sheet,
-                           Pulse& pulse) {
-  const DenseInput input = {&request, first_.codes(prefix.queens).data(), first_.bounds(prefix.queens),
-                            pair_tables_.data()};
-  const std::size_t lines = block_lines(request.classes.second.n);
-  for (std::size_t start = 0; start < sheet.size(); start += lines) {
+                           std::span<const Line> next_sheet, Pulse& pulse) {
+  const SquareClass& first = request.classes.first;
+  const DenseInput input = {.request = &request,
+                            .open = {.rows = first.rows_from(0), .columns = first.columns, .taken = prefix.diagonals},
+                            .probes = probes_of(first_.codes(prefix.queens)),
+                            .bounds = first_.bounds(prefix.queens),
+                            .pair_tables = pair_tables_.data()};
+  const std::size_t lines = block_lines(first.n);
+  // Cells rise from lane to lane, so the wanted ones come first.
+  const auto is_wanted = [&](std::span<const Line> rest) {
+    return !rest.empty() && first_cell(rest[0]) < request.wanted;
+  };
+  while (is_wanted(sheet)) {
     pulse.beat();
-    loops_.join_block(input, &sheet[start]);
+    const Line* const block = sheet.data();
+    sheet = sheet.subspan(lines);
+    const std::span<const Line> next = is_wanted(sheet) ? sheet : next_sheet;
+    loops_.join_block(input, block, next.first(std::min(lines, next.size())));
   }
 }
 
 void SliceJoin::prepare_sparse(const TableRequest& request, const JoinShape& shape) {
   const auto& [first, second] = request.classes;
-  const std::span<const ClassRow> first_rows = first.rows_from(shape.first_depth);
   const std::span<const ClassRow> second_rows = second.rows_from(shape.second_depth);
-  index_sets(request.slices, first.columns, 1, sparse_first_);
-  index_sets(request.cells, second.columns, request.stride, sparse_second_);
-  tabulate_attacks(first_rows, second_rows, second.columns, sparse_first_);
-  tabulate_attacks(second_rows, first_rows, first.columns, sparse_second_);
+  sparse_first_.describe(first, shape.first_depth);
+  sparse_second_.describe(second, shape.second_depth);
+  sparse_first_.index(request.slices, 1);
+  sparse_second_.index(request.cells, request.stride);
   for (int row = 0; row < shape.first_depth; ++row) attackers_[row] = Attacker(first.rows[row], second_rows);
 }
 
@@ -103,7 +110,8 @@ void SliceJoin::join_sparse(const TableRequest& request, const Prefix& prefix, s
   const std::span<const Code> all = codes_of_sheet(sheet);
   const auto is_wanted = [&](Code code) {
     return code != kNoPlacement &&
-           sparse_second_.positions[prefix.columns | columns_of(code, sparse_second_.rows)] < request.wanted;
+           sparse_second_.offsets[prefix.columns | columns_of(code, sparse_second_.rows.size())] <
+               request.wanted * request.stride;
   };
   // By the queens of the first class's prefix: what they leave of the sheet.
   std::array<std::span<const Code>, kMaxDepth + 1> left = {
@@ -121,9 +129,23 @@ void SliceJoin::join_sparse(const TableRequest& request, const Prefix& prefix, s
       left[row + 1] = {to, loops_.filter(left[row], attackers_[row].from(column_of(own.code, row)), to)};
     }
     const std::span<const Code> codes = first_.codes(prefix.queens).first(bounds[run + 1]).subspan(bounds[run]);
-    loops_.join_sparsely({&sparse_first_, own.columns, codes}, {&sparse_second_, prefix.columns, left[own.queens]},
-                         request.tallies);
+    join_lists({&sparse_first_, own, codes}, {&sparse_second_, prefix, left[own.queens]}, request.tallies, pulse);
     previous = &own;
+  }
+}
+
+void SliceJoin::join_lists(SparseList one, SparseList other, Tally* tallies, Pulse& pulse) {
+  if (one.codes.empty() || other.codes.empty()) return;
+  const auto time = [&](const SparseList& blocked, const SparseList& streamed) {
+    const std::size_t halves = (blocked.codes.size() - 1) / (kBlockPlacements / 2) + 1;
+    return commons_.model.stream_time(halves / 2, halves % 2, static_cast<int>(blocked.squares->rows.size()),
+                                      streamed.codes.size(), static_cast<int>(streamed.squares->rows.size()));
+  };
+  if (time(other, one) < time(one, other)) std::swap(one, other);
+  const SparseInput input = {one, other, probes_of(other.codes), pair_tables_.data(), queues_.get(), tallies};
+  for (std::size_t first = 0; first < one.codes.size(); first += kBlockPlacements) {
+    pulse.beat();
+    loops_.join_sparsely(input, first);
   }
 }
 

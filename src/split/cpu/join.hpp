@@ -1,6 +1,6 @@
-// Fills a table by setting whole vectors of placements of one class against the other's. Under one pair in a hundred
-// can stand together, so the second class's first rows are placed by search, and each of those queens filters out two
-// thirds of the first class.
+// Fills a table by setting each placement of one class against hundreds of the other's at once. Under one pair in a
+// hundred can stand together, so a class's first rows are placed by search, and each of those queens filters out two
+// thirds of the other class.
 #pragma once
 
 #include <array>
@@ -30,16 +30,21 @@ class SliceJoin {
 
  private:
   std::shared_ptr<const Sheets> find_sheets(const TableRequest& request, const JoinShape& shape, Pulse& pulse);
-  void join_dense(const TableRequest& request, const Prefix& prefix, std::span<const Line> sheet, Pulse& pulse);
+  const Probe* probes_of(std::span<const Code> codes);
+  void join_dense(const TableRequest& request, const Prefix& prefix, std::span<const Line> sheet,
+                  std::span<const Line> next_sheet, Pulse& pulse);
   void prepare_sparse(const TableRequest& request, const JoinShape& shape);
   void join_sparse(const TableRequest& request, const Prefix& prefix, std::span<const Line> sheet, Pulse& pulse);
+  void join_lists(SparseList one, SparseList other, Tally* tallies, Pulse& pulse);
 
   const VectorLoops& loops_;
   Commons& commons_;
   FirstClass first_;
   SheetMaker maker_;
   std::vector<Line> pair_tables_;
+  std::vector<Probe> probes_;
 
+  std::unique_ptr<SparseQueues> queues_ = std::make_unique_for_overwrite<SparseQueues>();
   SparseClass sparse_first_;
   SparseClass sparse_second_;
   /// By row of the first class's prefix: its attack on a sparse sheet, and what it and the rows before leave of that.

@@ -7,9 +7,9 @@
 #include <functional>
 #include <future>
 #include <list>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <utility>
 
 namespace nqueens::split {
@@ -116,7 +116,7 @@ class ListCache {
   std::atomic<std::size_t> held_ = 0;
   std::mutex mutex_;
   std::uint64_t uses_ = 0;
-  std::map<Key, Entry> entries_;
+  std::unordered_map<Key, Entry> entries_;
   /// The longest idle first.
   std::list<Entry*> stored_;
 };

@@ -41,13 +41,13 @@ std::span<const Line> SheetMaker::make_dense(const Prefix& prefix) {
   if (lanes == 0) return {};
   const std::size_t blocks = divide_up(lanes, kBlockLanes);
   std::fill_n(&lane_cells_[lanes], kBlockLanes, kNoCell);
-  pad_to(blocks * kBlockLanes * kLaneBits);
+  pad_to(blocks * kBlockPlacements);
   const std::size_t lines = block_lines(squares_.n);
   const std::span<Line> sheet = blank_sheet(blocks * lines);
   for (std::size_t index = 0; index < blocks; ++index) {
     Line* const block = &sheet[index * lines];
     std::memcpy(block, &lane_cells_[index * kBlockLanes], kCellLines * sizeof(Line));
-    loops_.slice_bits(&list_.codes()[index * kBlockLanes * kLaneBits], squares_.rows_from(prefix.queens), squares_.n,
+    loops_.slice_bits(&list_.codes()[index * kBlockPlacements], squares_.rows_from(prefix.queens), squares_.n,
                       block + kCellLines);
   }
   return sheet;

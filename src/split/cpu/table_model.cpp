@@ -21,9 +21,13 @@ constexpr double kPairTableEntry = 1.5;
 constexpr double kBlockSlice = 16;
 constexpr double kBlockTest = 1.3;
 constexpr double kBlockLookup = 0.25;
-constexpr double kStrip = 20;
-constexpr double kOctetLookup = 0.15;
-constexpr double kStripLookup = 0.38;
+constexpr double kSparseRun = 20;
+constexpr double kBlockedRow = 30;
+constexpr double kSparseTable = 40;
+constexpr double kStreamedCode = 0.1;
+constexpr double kStreamedLookup = 0.4;
+/// Against a whole block.
+constexpr double kHalfBlock = 0.6;
 constexpr double kSparseLeaf = 8.7;
 
 /// What reading a list from a cache costs, against making it.
@@ -91,6 +95,11 @@ double TableModel::share_of_groups(const SquareClass& squares, int depth, std::s
   return std::min(1.0, subsets / sets_of(squares.columns, squares.queens - depth));
 }
 
+double TableModel::stream_time(double blocks, double halves, int blocked_rows, double codes, int rows) const {
+  const double making = kBlockedRow * (blocked_rows + 3) * n_ / 20 + kSparseTable * (rows / 2) * n_ * n_ / 400;
+  return kStreamedCode * codes + (blocks + kHalfBlock * halves) * (making + kStreamedLookup * codes * pairs_of(rows));
+}
+
 double TableModel::search_time(const TableSize& size) const {
   const int first = size.first_queens;
   double nodes = 0;
@@ -127,7 +136,7 @@ TableModel::Demand TableModel::join_demand(const TableSize& size, const JoinShap
 }
 
 TableModel::Demand TableModel::listing(int columns, int queens, int depth, double sets, bool groups_kept) const {
-  double steps = sets * placements(queens, depth) * (group(queens - depth) / kGroupStep + 1) * (depth + 1);
+  double steps = sets * placements(queens, depth) * (group(queens - depth) / kGroupStep + 1) * (depth > 0 ? 2 : 1);
   double codes = 0;
   for (int rows = 1; rows <= queens - depth; ++rows) {
     const double subsets = std::min(sets_of(columns, rows), sets * sets_of(queens, rows));
@@ -169,11 +178,12 @@ double TableModel::sparse_time(const TableSize& size, const JoinShape& shape) co
   const std::pair one = {first * together(size.first_queens, depth) / runs(shape.first_depth),
                          size.first_queens - shape.first_depth};
   const std::pair other = {left(shape.first_depth), size.second_queens - depth};
-  const auto [shorter, longer] = std::minmax(one, other);
-  const double strips = longer.first / sizeof(Line) + 0.5;
-  const double octets = shorter.first / 8 + 2;
-  const double run = kStrip * strips + kOctetLookup * octets * longer.second * (shorter.second + 4) +
-                     kStripLookup * strips * octets * (longer.second + 2);
+  const auto time = [&](std::pair<double, int> blocked, std::pair<double, int> streamed) {
+    // Lengths scatter, so the last block is a half one as often as not.
+    const double blocks = std::max(0.0, blocked.first / kBlockPlacements - 0.1);
+    return stream_time(blocks, std::max(0.5, 1 - blocks), blocked.second, streamed.first, streamed.second);
+  };
+  const double run = kSparseRun + std::min(time(one, other), time(other, one));
   return sheets * (kFilteredCode * filtered + runs(shape.first_depth) * run) +
          kSparseLeaf * first * second * together(size.first_queens, size.second_queens);
 }

@@ -34,6 +34,9 @@ class TableModel {
   /// The fastest way that `filling` allows and whose lists take about `bytes` or less.
   [[nodiscard]] FillChoice choose(const TableSize& size, Filling filling, std::size_t bytes) const;
 
+  /// The nanoseconds that a sparse join needs to make so many blocks and half blocks, and stream codes past them.
+  [[nodiscard]] double stream_time(double blocks, double halves, int blocked_rows, double codes, int rows) const;
+
   /// What the join holds for each slice.
   [[nodiscard]] std::size_t slice_bytes(int first_queens) const;
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
@@ -43,22 +42,6 @@ HWY_INLINE void transpose_bits(std::array<Vector, 8>& vectors) {
     second = hn::Xor(second, change);
   }
   if constexpr (kDistance > 1) transpose_bits<kDistance / 2>(vectors);
-}
-
-/// In each 64-bit word, bit i of byte j changes places with bit j of byte i.
-template <typename Vector>
-HWY_INLINE Vector transpose_words(Vector bytes) {
-  const hn::Repartition<std::uint64_t, hn::DFromV<Vector>> tag;
-  auto words = hn::BitCast(tag, bytes);
-  const auto swap = [&](auto distance, std::uint64_t lower) HWY_ATTR {
-    constexpr int kDistance = decltype(distance)::value;
-    const auto change = hn::And(hn::Xor(words, hn::ShiftRight<kDistance>(words)), hn::Set(tag, lower));
-    words = hn::Xor(words, hn::Xor(change, hn::ShiftLeft<kDistance>(change)));
-  };
-  swap(std::integral_constant<int, 7>{}, 0x00aa00aa00aa00aa);
-  swap(std::integral_constant<int, 14>{}, 0x0000cccc0000cccc);
-  swap(std::integral_constant<int, 28>{}, 0x00000000f0f0f0f0);
-  return hn::BitCast(hn::DFromV<Vector>{}, words);
 }
 
 /// The bytes of anything, which vectors may load.

@@ -5,9 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "split/cpu/code.hpp"
+#include "split/cpu/prefix.hpp"
+#include "split/cpu/sparse_class.hpp"
 #include "split/cpu/square_class.hpp"
 #include "split/cpu/tally.hpp"
 
@@ -32,17 +33,18 @@ struct FilterStep {
   Mask kept = 0;
 };
 
-/// A *lane* is a byte. It stands for up to eight placements of the second class, all of one cell.
+/// A *lane* is a byte of a block. In a dense join it stands for up to eight placements of one cell.
 inline constexpr std::size_t kLaneBits = 8;
 inline constexpr std::size_t kBlockLanes = 64;
+inline constexpr std::size_t kBlockPlacements = kBlockLanes * kLaneBits;
 
 /// One byte for each lane of a block, and one cache line.
 struct alignas(kBlockLanes) Line {
   std::array<std::uint8_t, kBlockLanes> bytes;
 };
 
-/// A *block* is the Cell of each lane, and then a line for each diagonal, whose bits mark the placements that use it.
-/// Bits that stand for no placement use every diagonal.
+/// A dense block is the Cell of each lane, and then a line for each diagonal, whose bits mark the placements that use
+/// it. Bits that stand for no placement use every diagonal.
 inline constexpr std::size_t kCellLines = sizeof(Cell);
 constexpr std::size_t block_lines(int n) { return kCellLines + (2 * n + 7) / 8 * 8; }
 
@@ -51,41 +53,62 @@ constexpr std::size_t block_lines(int n) { return kCellLines + (2 * n + 7) / 8 *
 inline constexpr std::size_t kPairTableLines = 256 + 5;
 inline constexpr std::size_t kAllPairTableLines = kPairTableLines * kCodedRows / 2;
 
+/// A code as the offset of its entry in each pair table, which spares the hot loops a sixth of their instructions.
+using Probe = std::array<std::uint16_t, sizeof(Code)>;
+
+/// The coded rows of a class, and what prefixes leave of them.
+struct OpenRows {
+  std::span<const ClassRow> rows;
+  int columns = 0;
+  Mask taken_columns = 0;
+  Diagonals taken = 0;
+
+  [[nodiscard]] Mask of(std::size_t row) const {
+    return complement(taken_columns | rows[row].attacked(taken), columns);
+  }
+};
+
 /// Placements of the first class, to be set against blocks.
 struct DenseInput {
   const TableRequest* request = nullptr;
-  const Code* codes = nullptr;
-  /// Where the codes of each of the request's slices start, and where the last end.
+  OpenRows open;
+  const Probe* probes = nullptr;
+  /// Where the probes of each of the request's slices start, and where the last end.
   std::span<const std::size_t> bounds;
   Line* pair_tables = nullptr;
-};
-
-/// A set of columns for each column, as its lower bytes and its upper bytes.
-using ColumnTable = std::array<std::array<std::uint8_t, kMaxClassSize>, 2>;
-
-constexpr void set_entry(ColumnTable& table, int column, Mask set) {
-  table[0][column] = static_cast<std::uint8_t>(set);
-  table[1][column] = static_cast<std::uint8_t>(set >> 8);
-}
-
-/// What the sparse join must know of either class.
-struct SparseClass {
-  /// The coded ones.
-  int rows = 0;
-  /// By its own row and the other class's: what a queen in the latter leaves of the former.
-  alignas(16) std::array<std::array<ColumnTable, kCodedRows>, kCodedRows> unattacked{};
-  /// By set of columns: the slice or the cell.
-  std::vector<std::uint16_t> positions;
-  /// The tallies from one of those to the next. A batch has fewer than 2^28 in all.
-  std::uint32_t stride = 0;
 };
 
 /// Completions of one prefix.
 struct SparseList {
   const SparseClass* squares = nullptr;
-  /// Those of the prefix.
-  Mask columns = 0;
+  Prefix prefix;
   std::span<const Code> codes;
+};
+
+/// The lower half says which of 16 neighbouring codes have a pair in one word of a block. The upper half is the
+/// position of the first of those 16, plus that of the word.
+using Hit = std::uint32_t;
+/// The lower half is that word, for one code. The upper half is 16 times the code's offset, plus the word's position.
+using Match = std::uint64_t;
+
+/// With room for the worst case, in which every pair can stand together.
+struct SparseQueues {
+  /// What the one and the other takes at a time.
+  static constexpr std::size_t kCodes = 1024;
+  static constexpr std::size_t kHits = 512;
+
+  std::array<Hit, kCodes * 16 + kOverrun> hits;
+  std::array<Match, kHits * 32 + kOverrun> matches;
+};
+
+struct SparseInput {
+  SparseList blocked;
+  SparseList streamed;
+  /// Of the streamed codes.
+  const Probe* probes = nullptr;
+  Line* pair_tables = nullptr;
+  SparseQueues* queues = nullptr;
+  Tally* tallies = nullptr;
 };
 
 struct WeightedSum {
@@ -107,17 +130,20 @@ struct VectorLoops {
   /// The same for a list cut at `bounds`, which start at 0. `log` has room for every step and one more.
   void (*filter_runs)(const Code* from, std::span<const std::size_t> bounds, const Attack& attack, Code* to,
                       std::size_t* new_bounds, FilterStep* log) = nullptr;
-  /// The same for a short list, and any number of attacks.
-  std::size_t (*filter_group)(std::span<const Code> from, std::span<const Attack> attacks, Code* to) = nullptr;
   /// Writes what each extension gives, and returns the number in all.
   std::size_t (*extend)(std::span<const Extension> extensions, Code* to) = nullptr;
 
-  /// Writes a block's lines of diagonals from its kBlockLanes * kLaneBits codes.
+  /// Writes a dense block's lines of diagonals from its kBlockPlacements codes.
   void (*slice_bits)(const Code* codes, std::span<const ClassRow> rows, int n, Line* lines) = nullptr;
 
-  /// These two add to the tallies each pair of placements, one of either class, that share no diagonal.
-  void (*join_block)(const DenseInput& input, const Line* block) = nullptr;
-  void (*join_sparsely)(const SparseList& one, const SparseList& other, Tally* tallies) = nullptr;
+  /// May write kOverrun too many.
+  void (*make_probes)(std::span<const Code> codes, Probe* probes) = nullptr;
+
+  /// These two add to the tallies each pair of placements, one of them in one block, that share no diagonal.
+  /// `next` is the block to come, if it is worth fetching ahead.
+  void (*join_block)(const DenseInput& input, const Line* block, std::span<const Line> next) = nullptr;
+  /// The block takes the codes from `first` on.
+  void (*join_sparsely)(const SparseInput& input, std::size_t first) = nullptr;
 };
 
 /// Those of the best instruction set that this processor has.
