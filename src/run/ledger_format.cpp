@@ -106,16 +106,25 @@ bool LedgerParser::next_line() {
 
 std::optional<Header> LedgerParser::read_header() {
   Fields fields;
-  for (std::string body; body.size() < kLongestHeader && next_line(); body += line_ + '\n') {
+  std::string version;
+  // The lines between the version and the checksum.
+  std::string body;
+  while (!fields.contains("check") && body.size() < kLongestHeader && next_line()) {
     const std::string key = line_.substr(0, line_.find(' '));
-    const std::string& value = fields[key] = printable(trimmed(std::string_view(line_).substr(key.size())));
-    if (body.empty() && key != kMagic) break;
-    if (body.empty() && to_number(value) > kVersion) {
-      throw InputError(fmt::format("its format, version {}, needs a newer nqueens", value));
-    }
-    if (key == "check") return value == checksum_of(body) ? to_header(fields) : std::nullopt;
+    if (fields.empty() && key != kMagic) return std::nullopt;
+    fields[key] = printable(trimmed(std::string_view(line_).substr(key.size())));
+    if (version.empty()) version = line_ + '\n';
+    else if (key != "check") body += line_ + '\n';
   }
-  return std::nullopt;
+  const auto is_sound_after = [&](const std::string& first_line) {
+    return fields["check"] == checksum_of(first_line + body);
+  };
+  // A checksum that fits our own version shows that the number is damaged, not newer.
+  const std::string& number = fields[std::string(kMagic)];
+  if (to_number(number) > kVersion && !is_sound_after(field(kMagic, std::to_string(kVersion)))) {
+    throw InputError(fmt::format("its format, version {}, needs a newer nqueens", number));
+  }
+  return is_sound_after(version) ? to_header(fields) : std::nullopt;
 }
 
 void LedgerParser::read_records(const Header& header, const std::function<void(const std::optional<Record>&)>& visit) {

@@ -71,7 +71,7 @@ TEST(Ledger, ReportsAnyChangedByteAndBelievesNothingOfIt) {
   const std::string text = file(cpu("a"), kRecords);
   const std::size_t header = file(cpu("a"), {}).size();
   for (std::size_t i = 0; i < text.size(); ++i) {
-    for (const char replacement : {static_cast<char>(text[i] ^ 1), '\0'}) {
+    for (const char replacement : {static_cast<char>(text[i] ^ 1), static_cast<char>(text[i] ^ 2), '\0'}) {
       std::string changed = text;
       changed[i] = replacement;
       const Ledger ledger = ledger_of({changed});
