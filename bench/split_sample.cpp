@@ -31,7 +31,7 @@ struct Sample {
 /// Calls `visit(writer)` after each launch of the whole job.
 template <typename Visit>
 void write_all(const Source& source, const run::Job& job, Visit visit) {
-  constexpr double kLaunchWork = 0.06 * 170 * kWorkPerSmSecond;  // as on an RTX 5090
+  constexpr double kLaunchWork = 0.06 * 170 * kSplitWorkPerSmSecond;  // as on an RTX 5090
   TicketWriter writer(source, job.units);
   for (Launch launch; launch.whole_units < job.units.size();) {
     launch = {};
@@ -110,7 +110,7 @@ void sample_board(int n, int wanted) {
   const std::vector<Sample> samples = draw(source, job, slices, wanted);
   Launcher launcher(source.tuning, source.catalogue, false);
   SampleFeed feed(samples, launcher, source.tuning.geometry.threads);
-  Pipeline(card, launcher.capacity(), kWorkPerSmSecond).run(feed, samples.size(), {});
+  Pipeline(card, launcher.capacity(), kSplitWorkPerSmSecond).run(feed, samples.size(), {});
   fmt::print("{:.4f} {:.3f} {:.1f}\n", host_seconds, 1e6 * host_seconds / row_sets,
              slices / static_cast<double>(samples.size()));
 }

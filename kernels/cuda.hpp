@@ -12,6 +12,9 @@
 
 namespace nqueens::cuda {
 
+/// Work is measured as cost is, in a CPU core's seconds. By modelled cycles, one SM is worth about so many cores.
+inline constexpr double kSplitWorkPerSmSecond = 10;
+
 struct Card {
   int index = 0;  ///< As numbered after CUDA_VISIBLE_DEVICES.
   std::string name;

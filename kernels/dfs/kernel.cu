@@ -79,7 +79,7 @@ class Searcher {
 
   /// Pairs the lanes, differently each time. One that has no work takes a `frame` that its partner can spare.
   __device__ void share(Frame& frame) {
-    partner_ = partner_ % (kLanes - 1) + 1;
+    partner_ = partner_ % (kWarpSize - 1) + 1;
     const bool wanting = out_of_work() && frame.candidates == 0;
     Frame spare{};
     if (__shfl_xor_sync(kAllLanes, wanting ? 1 : 0, partner_) != 0) {
@@ -124,7 +124,7 @@ template <bool Masked, bool CountWork>
 __global__ void __launch_bounds__(kMostThreads) dfs_search(const __grid_constant__ Arguments arguments) {
   extern __shared__ Frame stacks[];  // [warp][row][lane]
   Frame outer_stack[OuterSearch::kFrames];
-  Frame* const inner_stack = stacks + threadIdx.x / kLanes * kLanes * kInnerRows + threadIdx.x % kLanes;
+  Frame* const inner_stack = stacks + threadIdx.x / kWarpSize * kWarpSize * kInnerRows + threadIdx.x % kWarpSize;
   Searcher<Masked, CountWork>(arguments, inner_stack, outer_stack).run();
 }
 

@@ -41,7 +41,7 @@ void Launcher::launch(Arguments arguments, double steps, cudaStream_t stream) co
     check(cudaMemsetAsync(totals, 0, arguments.ticket_count * sizeof(*totals), stream), "clear the totals");
   }
   const double threads = std::min<double>(arguments.ticket_count, steps / tuning_.least_steps);
-  const auto block = static_cast<unsigned>(std::min<double>(kLanes * std::ceil(threads / kLanes), tuning_.block));
+  const auto block = static_cast<unsigned>(std::min<double>(kWarpSize * std::ceil(threads / kWarpSize), tuning_.block));
   const auto grid =
       static_cast<unsigned>(std::min<double>(std::ceil(threads / block), blocks_per_sm_ * multiprocessors_));
   arguments.bursts = tuning_.bursts;

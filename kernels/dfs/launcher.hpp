@@ -20,7 +20,7 @@ class Launcher {
   /// slow and be given still less.
   [[nodiscard]] double steps_to_fill(double steps_per_triple) const;
 
-  [[nodiscard]] int resident_warps_per_sm() const { return blocks_per_sm_ * tuning_.block / kLanes; }
+  [[nodiscard]] int resident_warps_per_sm() const { return blocks_per_sm_ * tuning_.block / kWarpSize; }
 
  private:
   Tuning tuning_;

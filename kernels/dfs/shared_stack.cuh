@@ -13,7 +13,7 @@ using dfs::Frame;
 
 class SharedStack {
  public:
-  /// `frames` has kInnerRows frames, kLanes apart. `floor` is what a pop finds when all others are gone.
+  /// `frames` has kInnerRows frames, kWarpSize apart. `floor` is what a pop finds when all others are gone.
   __device__ SharedStack(Frame* frames, const Frame& floor)
       : base_(static_cast<std::uint32_t>(__cvta_generic_to_shared(frames))), floor_(base_), top_(base_ - kStride) {
     push_if(true, floor);
@@ -56,7 +56,7 @@ class SharedStack {
   }
 
  private:
-  static constexpr std::uint32_t kStride = kLanes * sizeof(Frame);
+  static constexpr std::uint32_t kStride = kWarpSize * sizeof(Frame);
 
   // Shared addresses.
   std::uint32_t base_;

@@ -12,7 +12,7 @@ Tuning tune(const Card& card, std::string_view overrides) {
   const bool pairs_fit_best = card.compute_capability == 75 || card.compute_capability == 80;
   Tuning tuning{.block = pairs_fit_best ? 64 : 128, .bursts = 8, .least_steps = 8192};
   apply_overrides("dfs",
-                  {{"block", &tuning.block, kLanes, kMostThreads, kLanes},
+                  {{"block", &tuning.block, kWarpSize, kMostThreads, kWarpSize},
                    {"bursts", &tuning.bursts, 1, 64},
                    {"least_steps", &tuning.least_steps, 1, 1 << 20}},
                   overrides);

@@ -8,6 +8,7 @@
 #include "dfs/depth.hpp"
 #include "dfs/plan.hpp"
 #include "dfs/step.hpp"
+#include "kernels/runtime/warp.hpp"
 
 namespace nqueens::cuda::dfs_kernel {
 
@@ -16,8 +17,6 @@ inline constexpr int kInnerRows = dfs::kRowsWithinMargins;
 /// One frame for each of those rows but the last, and one that marks the bottom.
 inline constexpr int kStackBytesPerThread = kInnerRows * sizeof(dfs::Frame);
 inline constexpr int kBitsPerGap = 5;
-/// A constant, so that a stack's stride is one too.
-inline constexpr int kLanes = 32;
 inline constexpr int kMostThreads = 256;
 
 /// The part of a dfs::Plan that threads need.

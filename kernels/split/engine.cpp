@@ -29,7 +29,7 @@ class CardEngine final : public run::Engine {
   CardEngine(const run::Job& job, const split::Settings& settings, const Card& card, const Tuning& tuning)
       : source_(job, settings.share_tables, tuning),
         launcher_(tuning, source_.catalogue, settings.count_work),
-        pipeline_(card, launcher_.capacity(), kWorkPerSmSecond) {}
+        pipeline_(card, launcher_.capacity(), kSplitWorkPerSmSecond) {}
 
   run::BatchResult run(std::span<const run::Unit> units, const run::Control& control) override {
     TicketFeed feed(source_, units, launcher_);

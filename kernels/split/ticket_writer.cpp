@@ -15,7 +15,7 @@ constexpr int kShortestStrand = 5;
 Catalogue catalogue_for(const run::Job& job, bool share_tables) {
   const int n = job.board.size();
   const split::Weighting weighting = split::weighting_of(n, split::part_of(job));
-  return {n, weighting, share_tables && weighting == split::Weighting::kRingRank};
+  return {n, weighting, split::shares_twins(weighting, share_tables)};
 }
 
 }  // namespace

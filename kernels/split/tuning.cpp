@@ -102,7 +102,7 @@ Tuning tune(int n, const Card& card, std::string_view overrides) {
   tuning.most_tickets = std::max(kLeastRoomForTickets, kMostTicketsPerBlock * tuning.blocks);
   tuning.most_steps = kMostSteps;
   tuning.strand_work = (card.drives_display || card.simulated ? kHurriedStrandSeconds : kStrandSeconds) *
-                       kWorkPerSmSecond / tuning.blocks_per_sm;
+                       kSplitWorkPerSmSecond / tuning.blocks_per_sm;
   return tuning;
 }
 

@@ -10,9 +10,6 @@
 
 namespace nqueens::cuda::split_kernel {
 
-/// Work is measured as cost is, in a CPU core's seconds. This is roughly the cores that one SM is worth.
-inline constexpr double kWorkPerSmSecond = 10;
-
 struct Tuning {
   Geometry geometry{};
   int blocks_per_sm = 0;

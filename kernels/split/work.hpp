@@ -8,11 +8,11 @@
 #include <cstdint>
 
 #include "board/mask.hpp"
+#include "kernels/runtime/warp.hpp"
 #include "split/row_sets.hpp"
 
 namespace nqueens::cuda::split_kernel {
 
-inline constexpr int kWarpSize = 32;
 inline constexpr int kMaxThreads = 768;
 
 /// A balanced row set with more queens of one colour has no placement. See split::may_fit.

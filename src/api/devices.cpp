@@ -18,8 +18,7 @@ constexpr double kCardStartSeconds = 0.4;
 /// The time that an audit may take on the other kind of device, when the same kind would be sooner.
 constexpr double kLongestAuditSeconds = 4 * 3600;
 
-// CPU cores that one multiprocessor is worth, from modelled cycles. They matter only until a batch has been timed.
-constexpr double kSplitSpeed = 10;
+// CPU cores that one multiprocessor, or a simulated card, is worth. They matter only until a batch has been timed.
 constexpr double kDfsSpeed = 10;
 constexpr double kSimulatedSpeed = 0.01;
 
@@ -106,7 +105,7 @@ std::string name_of(const cuda::Card& card) { return fmt::format("cuda:{}", card
 
 double guess_speed(const cuda::Card& card, Method method) {
   if (card.simulated) return kSimulatedSpeed;
-  return card.multiprocessors * (method == Method::kSplit ? kSplitSpeed : kDfsSpeed);
+  return card.multiprocessors * (method == Method::kSplit ? cuda::kSplitWorkPerSmSecond : kDfsSpeed);
 }
 
 bool cards_are_sooner(const Devices& cards, const Devices& cpu, Method method, double cost) {

@@ -64,7 +64,7 @@ Plan make_plan(int n, Part part, Mask rows, bool share_tables) {
     rows = step % 2 == 0 ? twin_of(rows, n) : negated(rows, n);
   }
   plan.multiplier = ring_size(rows, n) / plan.member_count;
-  plan.share_twins = share_tables;
+  plan.share_twins = shares_twins(weighting, share_tables);
   return plan;
 }
 

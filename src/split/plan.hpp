@@ -95,6 +95,11 @@ constexpr Weighting weighting_of(int n, Part part) {
   return part == Part::kRing && n % 2 == 0 && n > 0 ? Weighting::kRingRank : Weighting::kRank;
 }
 
+/// Whether a job's plans have Plan::share_twins.
+constexpr bool shares_twins(Weighting weighting, bool share_tables) {
+  return share_tables && weighting == Weighting::kRingRank;
+}
+
 /// `rows` is a ring's name, a canonical row set or any row set, as `part` says. That is not checked.
 Plan make_plan(int n, Part part, Mask rows, bool share_tables);
 

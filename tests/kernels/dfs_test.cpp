@@ -78,8 +78,7 @@ TEST(DfsCuda, TheSmallestBudgetStillFillsARealCard) {
   std::vector<std::byte> input(shape.capacity().input_bytes);
   cuda::Launch launch;
   cuda::dfs_kernel::TripleFeed(shape, launcher, job.units).prepare(1, input, launch);
-  EXPECT_GE(launch.host_work.triples,
-            card.multiprocessors * launcher.resident_warps_per_sm() * cuda::dfs_kernel::kLanes / 2);
+  EXPECT_GE(launch.host_work.triples, card.multiprocessors * launcher.resident_warps_per_sm() * cuda::kWarpSize / 2);
 }
 
 TEST(DfsCuda, AgreesWithTheCpuWhereAThreadHasMoreRowsThanItsInnerStack) {

@@ -55,7 +55,7 @@ std::string split_warps_at_28() {
   std::vector<int> warps;
   for (int n = 0; n <= kMaxSize; ++n) {
     const split_kernel::Tuning tuning = split_kernel::tune(n, find_cards().cards.at(0));
-    warps.push_back(tuning.blocks_per_sm * tuning.geometry.threads / split_kernel::kWarpSize);
+    warps.push_back(tuning.blocks_per_sm * tuning.geometry.threads / kWarpSize);
   }
   return std::to_string(warps[28]) + " warps";
 }
