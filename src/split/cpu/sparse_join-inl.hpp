@@ -54,24 +54,27 @@ HWY_NOINLINE std::size_t find_hits(const Line* tables, std::span<const Probe> pr
   return count;
 }
 
+/// Copies each item that has more than one of the bits of `set_bits`, less its lowest. Returns their number.
+template <typename Item>
+HWY_INLINE std::size_t copy_rests(const Item* from, hn::Vec<hn::ScalableTag<Item>> set_bits, Item* to) {
+  const hn::ScalableTag<Item> tag;
+  const auto items = hn::LoadU(tag, from);
+  const auto rests = hn::And(items, hn::Sub(items, hn::Set(tag, 1)));
+  const nqueens::HWY_NAMESPACE::Compressor<hn::ScalableTag<Item>> more(hn::Ne(hn::And(rests, set_bits), hn::Zero(tag)));
+  hn::StoreU(more(rests), tag, to);
+  return more.count();
+}
+
 /// Each item has a set in its lower half, of which a reader will take only the lowest member. Appends a copy for each
 /// further member, and returns the new number of items.
 template <typename Item>
 HWY_INLINE std::size_t repeat_for_each_member(Item* items, std::size_t count) {
-  using Tag = hn::ScalableTag<Item>;
-  const Tag tag;
-  const auto step = [&](std::size_t start, hn::Vec<Tag> set_bits) HWY_ATTR {
-    const auto loaded = hn::LoadU(tag, items + start);
-    const auto rest = hn::And(loaded, hn::Sub(loaded, hn::Set(tag, 1)));
-    const nqueens::HWY_NAMESPACE::Compressor<Tag> more(hn::Ne(hn::And(rest, set_bits), hn::Zero(tag)));
-    hn::StoreU(more(rest), tag, items + count);
-    count += more.count();
-  };
+  const hn::ScalableTag<Item> tag;
   const auto lower_half = hn::Set(tag, ~Item{0} >> 4 * sizeof(Item));
   for (std::size_t begin = 0; begin < count;) {
     const std::size_t end = count;
-    for (; begin + hn::Lanes(tag) < end; begin += hn::Lanes(tag)) step(begin, lower_half);
-    step(begin, hn::IfThenElseZero(hn::FirstN(tag, end - begin), lower_half));
+    for (; begin + hn::Lanes(tag) < end; begin += hn::Lanes(tag)) count += copy_rests(items + begin, lower_half, items + count);
+    count += copy_rests(items + begin, hn::IfThenElseZero(hn::FirstN(tag, end - begin), lower_half), items + count);
     begin = end;
   }
   return count;
