@@ -18,9 +18,11 @@ HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
   return bits;
 }
 
-/// Moves the chosen lanes, of 32 or 64 bits, to the front of any number of vectors.
+/// Moves the chosen lanes to the front of any number of vectors.
 template <typename Tag>
 class Compressor {
+  static_assert(sizeof(hn::TFromD<Tag>) == 4, "only these lanes are quick on every target");
+
  public:
   Compressor() = default;
 
@@ -40,21 +42,18 @@ class Compressor {
   [[nodiscard]] HWY_INLINE std::size_t count() const { return hwy::PopCount(chosen_); }
   [[nodiscard]] HWY_INLINE std::uint64_t bits() const { return chosen_; }
   HWY_INLINE hn::Vec<Tag> operator()(hn::Vec<Tag> lanes) const {
-    const auto order = hn::SetTableIndices(PieceTag{}, kOrders[chosen_].data());
-    return hn::BitCast(Tag{}, hn::TableLookupLanes(hn::BitCast(PieceTag{}, lanes), order));
+    return hn::TableLookupLanes(lanes, hn::SetTableIndices(Tag{}, kOrders[chosen_].data()));
   }
 
  private:
-  using PieceTag = hn::Repartition<std::uint32_t, Tag>;
   static constexpr std::size_t kLanes = hn::MaxLanes(Tag{});
-  static constexpr std::size_t kPieces = hn::MaxLanes(PieceTag{});
 
   alignas(HWY_MAX_BYTES) static constexpr auto kOrders = [] {
-    std::array<std::array<std::int32_t, kPieces>, 1 << kLanes> orders{};
+    std::array<std::array<std::int32_t, kLanes>, 1 << kLanes> orders{};
     for (std::size_t chosen = 0; chosen < orders.size(); ++chosen) {
       std::size_t to = 0;
-      for (std::size_t piece = 0; piece < kPieces; ++piece) {
-        if ((chosen >> (piece * kLanes / kPieces) & 1) != 0) orders[chosen][to++] = static_cast<std::int32_t>(piece);
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        if ((chosen >> lane & 1) != 0) orders[chosen][to++] = static_cast<std::int32_t>(lane);
       }
     }
     return orders;

@@ -60,9 +60,12 @@ HWY_INLINE std::size_t copy_rests(const Item* from, hn::Vec<hn::ScalableTag<Item
   const hn::ScalableTag<Item> tag;
   const auto items = hn::LoadU(tag, from);
   const auto rests = hn::And(items, hn::Sub(items, hn::Set(tag, 1)));
-  const nqueens::HWY_NAMESPACE::Compressor<hn::ScalableTag<Item>> more(hn::Ne(hn::And(rests, set_bits), hn::Zero(tag)));
-  hn::StoreU(more(rests), tag, to);
-  return more.count();
+  const hn::ScalableTag<Word> word_tag;
+  auto members = hn::BitCast(word_tag, hn::And(rests, set_bits));
+  if constexpr (sizeof(Item) > sizeof(Word)) members = hn::DupEven(members);
+  const nqueens::HWY_NAMESPACE::Compressor<hn::ScalableTag<Word>> more(hn::Ne(members, hn::Zero(word_tag)));
+  hn::StoreU(hn::BitCast(tag, more(hn::BitCast(word_tag, rests))), tag, to);
+  return more.count() / (sizeof(Item) / sizeof(Word));
 }
 
 /// Each item has a set in its lower half, of which a reader will take only the lowest member. Appends a copy for each
