@@ -13,7 +13,7 @@
 namespace nqueens::cuda {
 
 /// Work is measured as cost is, in a CPU core's seconds. By modelled cycles, one SM is worth about so many cores.
-inline constexpr double kSplitWorkPerSmSecond = 10;
+inline constexpr double kSplitWorkPerSmSecond = 6.5;
 
 struct Card {
   int index = 0;  ///< As numbered after CUDA_VISIBLE_DEVICES.

@@ -2,8 +2,9 @@ find_package(hwy REQUIRED)
 
 nqueens_layer(split
   SOURCES cost.cpp jobs.cpp plan.cpp rings.cpp
-    cpu/class_list.cpp cpu/column_sets.cpp cpu/engine.cpp cpu/evaluator.cpp cpu/first_class.cpp cpu/groups.cpp cpu/join.cpp cpu/search.cpp
-    cpu/sheets.cpp cpu/slice_batch.cpp cpu/table_model.cpp cpu/vector_loops.cpp
+    cpu/census.cpp cpu/class_list.cpp cpu/column_sets.cpp cpu/engine.cpp cpu/evaluator.cpp cpu/fill_times.cpp
+    cpu/first_class.cpp cpu/groups.cpp cpu/join.cpp cpu/search.cpp cpu/sheets.cpp cpu/slice_batch.cpp
+    cpu/table_model.cpp cpu/vector_loops.cpp
   USES nqueens_run hwy::hwy)
 
 # Highway 1.0 leaves out AVX-512 with popcount unless asked. The loops keep vectors in arrays, which SVE's cannot be,

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "split/cpu/census.hpp"
 #include "split/cpu/commons.hpp"
 #include "split/cpu/join.hpp"
 #include "split/cpu/search.hpp"
@@ -209,6 +210,27 @@ TEST(SliceBatch, CountsAFullTallyAgain) {
   EXPECT_EQ(sample.batch.join(white, black, sample.pulse), expected);
   std::ranges::replace(black.tallies, 2, kFull);
   EXPECT_EQ(sample.batch.join(white, black, sample.pulse), expected);
+}
+
+TEST(Census, MeasuresClosenessAgainstTheMeanOfAllRows) {
+  EXPECT_DOUBLE_EQ(closeness_of(full_mask(20), 20), 1);
+  EXPECT_DOUBLE_EQ(closeness_of(0x3, 20), 19.0 / 13);
+  EXPECT_DOUBLE_EQ(closeness_of(0x80001, 20), 1.0 / 13);
+}
+
+TEST(Census, ExpectsAboutAsManyLeavesAsCloseAndFarRowsHave) {
+  for (const Mask rows : {0x3c00fU, 0x33333U, 0xff0U, 0x3fc3U}) {
+    Sample sample(18, rows, 999);
+    BatchTable table;
+    const TableRequest request = sample.batch.request(sample.plan.tables()[0], table);
+    const Census census(18, closeness_of(rows, 18));
+    const int half = size_of(rows) / 2;
+    const double expected = static_cast<double>(request.slices.size() * request.wanted) * census.group(half) *
+                            census.group(half) * census.together(half, half);
+    const double ratio = static_cast<double>(sample.batch.leaves(sample.searched(0), sample.pulse)) / expected;
+    EXPECT_GT(ratio, 0.5) << rows;
+    EXPECT_LT(ratio, 2) << rows;
+  }
 }
 
 TEST(Spread, RulesOutOnlyEmptyTables) {

@@ -13,7 +13,7 @@ void ClassLister::start(const SquareClass& squares, int depth, std::span<const M
   const std::span<const ClassRow> coded = squares.rows_from(depth);
   for (int row = 0; row < depth; ++row) attackers_[row] = Attacker(squares.rows[row], coded);
   maker_.start(coded, squares.columns);
-  stored_ = find_groups(coded, squares.columns, commons_.model.share_of_groups(squares, depth, sets.size()));
+  stored_ = find_groups(coded, squares.columns, TableModel::share_of_groups(squares, depth, sets.size()));
 }
 
 void ClassLister::enter(const Prefix& prefix) {

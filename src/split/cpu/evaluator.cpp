@@ -1,10 +1,29 @@
 #include "split/cpu/evaluator.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "split/spread.hpp"
 
 namespace nqueens::split {
+namespace {
+
+/// A choice takes as long as a small table, so tables of nearly one size share it.
+TableSize rough_size(const TableRequest& request) {
+  constexpr int kKeptBits = 4;
+  constexpr double kClosenessSteps = 16;
+  const auto raised = [](std::size_t count) {
+    const std::size_t unit = std::max<std::size_t>(1, std::bit_ceil(count) >> kKeptBits);
+    return (count + unit - 1) / unit * unit;
+  };
+  const auto& [first, second] = request.classes;
+  const double closeness = closeness_of(first.row_set | second.row_set, first.n);
+  return {first.queens, second.queens, raised(request.slices.size()), raised(request.wanted),
+          std::round(closeness * kClosenessSteps) / kClosenessSteps};
+}
+
+}  // namespace
 
 Evaluator::Evaluator(const Settings& settings, Commons& commons, std::size_t bytes)
     : settings_(settings),
@@ -75,8 +94,7 @@ const BatchTable& Evaluator::table(const Plan& plan, std::size_t index, Pulse& p
 }
 
 void Evaluator::fill(const TableRequest& request, Pulse& pulse) {
-  const TableSize size = {request.classes.first.queens, request.classes.second.queens, request.slices.size(),
-                          request.wanted};
+  const TableSize size = rough_size(request);
   const auto [known, is_new] = choices_.try_emplace(size);
   FillChoice& choice = known->second;
   if (is_new) choice = model_.choose(size, settings_.filling, bytes_ / 2);

@@ -129,20 +129,22 @@ void SliceJoin::join_sparse(const TableRequest& request, const Prefix& prefix, s
       left[row + 1] = {to, loops_.filter(left[row], attackers_[row].from(column_of(own.code, row)), to)};
     }
     const std::span<const Code> codes = first_.codes(prefix.queens).first(bounds[run + 1]).subspan(bounds[run]);
-    join_lists({&sparse_first_, own, codes}, {&sparse_second_, prefix, left[own.queens]}, request.tallies, pulse);
+    join_lists({&sparse_first_, own, codes}, {&sparse_second_, prefix, left[own.queens]}, request, pulse);
     previous = &own;
   }
 }
 
-void SliceJoin::join_lists(SparseList one, SparseList other, Tally* tallies, Pulse& pulse) {
+void SliceJoin::join_lists(SparseList one, SparseList other, const TableRequest& request, Pulse& pulse) {
   if (one.codes.empty() || other.codes.empty()) return;
   const auto time = [&](const SparseList& blocked, const SparseList& streamed) {
     const std::size_t halves = (blocked.codes.size() - 1) / (kBlockPlacements / 2) + 1;
-    return commons_.model.stream_time(halves / 2, halves % 2, static_cast<int>(blocked.squares->rows.size()),
-                                      streamed.codes.size(), static_cast<int>(streamed.squares->rows.size()));
+    const std::size_t blocks = halves / 2;
+    return stream_time(request.classes.first.n, static_cast<double>(blocks), static_cast<double>(halves % 2),
+                       static_cast<int>(blocked.squares->rows.size()),
+                       {static_cast<double>(streamed.codes.size()), static_cast<int>(streamed.squares->rows.size())});
   };
   if (time(other, one) < time(one, other)) std::swap(one, other);
-  const SparseInput input = {one, other, probes_of(other.codes), pair_tables_.data(), queues_.get(), tallies};
+  const SparseInput input = {one, other, probes_of(other.codes), pair_tables_.data(), queues_.get(), request.tallies};
   for (std::size_t first = 0; first < one.codes.size(); first += kBlockPlacements) {
     pulse.beat();
     loops_.join_sparsely(input, first);

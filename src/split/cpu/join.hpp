@@ -35,7 +35,7 @@ class SliceJoin {
                   std::span<const Line> next_sheet, Pulse& pulse);
   void prepare_sparse(const TableRequest& request, const JoinShape& shape);
   void join_sparse(const TableRequest& request, const Prefix& prefix, std::span<const Line> sheet, Pulse& pulse);
-  void join_lists(SparseList one, SparseList other, Tally* tallies, Pulse& pulse);
+  void join_lists(SparseList one, SparseList other, const TableRequest& request, Pulse& pulse);
 
   const VectorLoops& loops_;
   Commons& commons_;

@@ -76,7 +76,8 @@ HWY_INLINE std::size_t repeat_for_each_member(Item* items, std::size_t count) {
   const auto lower_half = hn::Set(tag, ~Item{0} >> 4 * sizeof(Item));
   for (std::size_t begin = 0; begin < count;) {
     const std::size_t end = count;
-    for (; begin + hn::Lanes(tag) < end; begin += hn::Lanes(tag)) count += copy_rests(items + begin, lower_half, items + count);
+    for (; begin + hn::Lanes(tag) < end; begin += hn::Lanes(tag))
+      count += copy_rests(items + begin, lower_half, items + count);
     count += copy_rests(items + begin, hn::IfThenElseZero(hn::FirstN(tag, end - begin), lower_half), items + count);
     begin = end;
   }

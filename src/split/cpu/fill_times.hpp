@@ -1,0 +1,53 @@
+// The time that one table takes, by each way of filling it. Times are in nanoseconds.
+#pragma once
+
+#include <cstddef>
+
+#include "split/cpu/census.hpp"
+#include "split/cpu/join_shape.hpp"
+
+namespace nqueens::split {
+
+struct TableSize {
+  int first_queens = 0;
+  int second_queens = 0;
+  std::size_t slices = 0;
+  std::size_t cells = 0;
+  /// See closeness_of.
+  double closeness = 1;
+
+  friend auto operator<=>(const TableSize&, const TableSize&) = default;
+};
+
+/// A list in a sparse join.
+struct ListSize {
+  double codes = 0;
+  int rows = 0;
+};
+
+/// For a sparse join to make so many blocks and half blocks, and to stream a list past them.
+double stream_time(int n, double blocks, double halves, int blocked_rows, ListSize streamed);
+
+class FillTimes {
+ public:
+  struct Demand {
+    double nanoseconds = 0;
+    double bytes = 0;
+  };
+
+  FillTimes(int n, const TableSize& size) : census_(n, size.closeness), size_(size) {}
+
+  [[nodiscard]] double search() const;
+  /// `kept` says whether the caches hold the lists of whole classes.
+  [[nodiscard]] Demand join(const JoinShape& shape, bool kept) const;
+
+ private:
+  [[nodiscard]] Demand listing(int columns, int queens, int depth, double sets, bool kept) const;
+  [[nodiscard]] double dense(int depth) const;
+  [[nodiscard]] double sparse(const JoinShape& shape) const;
+
+  Census census_;
+  TableSize size_;
+};
+
+}  // namespace nqueens::split
