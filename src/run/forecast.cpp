@@ -1,6 +1,6 @@
 // Timing a few units and multiplying goes wrong in three ways: the cost model errs differently in each part of a job,
-// scattered units find an engine's caches cold, and on the widest boards no unit ends in time. So each trial takes a
-// stretch of neighbours from another part, engines live on from trial to trial, and a trial that is cut short counts
+// an engine starts with empty caches, and on the widest boards no unit ends in time. So each trial takes units from all
+// over the job, which soon fills the caches, engines live on from trial to trial, and a trial that is cut short counts
 // the cost that its engines have reported.
 #include "run/forecast.hpp"
 
@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <numbers>
+#include <numeric>
 #include <random>
 #include <utility>
 
@@ -119,7 +120,7 @@ class Trials {
   /// Works for about `seconds`, or until `longest` if nothing is reported sooner. Returns the cost finished and
   /// the time that it took the workers together.
   std::optional<Reading> run(double seconds, double longest) {
-    const std::vector<Unit> sample = next_stretch(speed_ * seconds);
+    const std::vector<Unit> sample = next_sample(speed_ * seconds);
     // One that is meant to end gets the time to, since its units differ in how fast they go.
     const double enough = cost_of(sample) < 2 * speed_ * seconds ? 3 * seconds : seconds;
     std::stop_source stop;
@@ -141,19 +142,23 @@ class Trials {
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
 
  private:
-  /// Neighbours of about this cost, and at least one for each worker.
-  std::vector<Unit> next_stretch(double cost) {
-    // Steps of the golden ratio leave the places evenly spread, however many trials there are.
-    place_ = std::fmod(place_ + std::numbers::phi, 1);
+  /// Scattered units of about this cost, and at least one for each worker. The first, which may be all that there is
+  /// time for, is drawn by its cost.
+  std::vector<Unit> next_sample(double cost) {
+    // Irrational steps spread evenly, however many there are. With two, one trial does not retrace another.
+    place_ = std::fmod(place_ + std::numbers::sqrt2, 1);
+    auto step = static_cast<std::size_t>(static_cast<double>(units_.size()) / std::numbers::phi);
+    while (std::gcd(step, units_.size()) != 1) ++step;
     std::size_t position = 0;
     for (double skip = place_ * cost_; position + 1 < units_.size() && skip >= units_[position].cost; ++position) {
       skip -= units_[position].cost;
     }
-    std::vector<Unit> stretch;
-    while (stretch.size() < units_.size() && (cost > 0 || stretch.size() < workers_.size())) {
-      cost -= stretch.emplace_back(units_[position++ % units_.size()]).cost;
+    std::vector<Unit> sample;
+    while (sample.size() < units_.size() && (cost > 0 || sample.size() < workers_.size())) {
+      cost -= sample.emplace_back(units_[position]).cost;
+      position = (position + step) % units_.size();
     }
-    return stretch;
+    return sample;
   }
 
   std::span<const Unit> units_;
