@@ -61,7 +61,7 @@ void join(benchmark::State& state, Mask rows, JoinShape shape) {
 }
 BENCHMARK_CAPTURE(join, dense_12_queens, kEvenShare, {Layout::kDense, 0, 2})->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(join, dense_14_queens, kFuller, {Layout::kDense, 0, 2})->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(join, sparse_14_queens, kFuller, {Layout::kSparse, 2, 2})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(join, sparse_14_queens, kFuller, {Layout::kSparse, 1, 2})->Unit(benchmark::kMillisecond);
 
 /// Items are placements of the first class, each set against the 512 bits of one block.
 void join_one_block(benchmark::State& state) {

@@ -24,7 +24,8 @@ constexpr double kBlockedRow = 27;
 constexpr double kSparseTable = 47;
 constexpr double kStreamedCode = 0.28;
 constexpr double kStreamedLookup = 0.53;
-constexpr double kSparseLeaf = 6;
+/// From whole counts. A table timed on its own, with everything in the processor's caches, takes 6.
+constexpr double kSparseLeaf = 8.5;
 
 /// Against a whole block.
 constexpr double kHalfBlock = 0.6;
