@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t kTrials = 18;
 constexpr std::size_t kFewestTrials = 4;
 /// Two standard errors, widened as Student's t does for so few trials.
-constexpr double kStandardErrors = 2.2;
+constexpr double kStandardErrors = 2.3;
 /// For what no short trial shows, such as a clock that falls as the device warms up.
 constexpr double kUnseenError = 0.1;
 /// How far a guess can be out, as a factor.
@@ -120,7 +120,10 @@ class Trials {
   /// Works for about `seconds`, or until `longest` if nothing is reported sooner. Returns the cost finished and
   /// the time that it took the workers together.
   std::optional<Reading> run(double seconds, double longest) {
-    const std::vector<Unit> sample = next_sample(speed_ * seconds);
+    std::vector<Unit> sample;
+    for (std::size_t worker = 0; worker < workers_.size(); ++worker) {
+      draw(speed_ * seconds / static_cast<double>(workers_.size()), sample);
+    }
     // One that is meant to end gets the time to, since its units differ in how fast they go.
     const double enough = cost_of(sample) < 2 * speed_ * seconds ? 3 * seconds : seconds;
     std::stop_source stop;
@@ -142,10 +145,9 @@ class Trials {
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
 
  private:
-  /// Scattered units of about this cost, and at least one for each worker. The first, which may be all that there is
-  /// time for, is drawn by its cost.
-  std::vector<Unit> next_sample(double cost) {
-    // Irrational steps spread evenly, however many there are. With two, one trial does not retrace another.
+  /// Adds scattered units of about this cost. On a wide board that is one unit, so the first is drawn by its cost.
+  void draw(double cost, std::vector<Unit>& sample) {
+    // Irrational steps spread evenly, however many there are. With two, one draw does not retrace another.
     place_ = std::fmod(place_ + std::numbers::sqrt2, 1);
     auto step = static_cast<std::size_t>(static_cast<double>(units_.size()) / std::numbers::phi);
     while (std::gcd(step, units_.size()) != 1) ++step;
@@ -153,12 +155,11 @@ class Trials {
     for (double skip = place_ * cost_; position + 1 < units_.size() && skip >= units_[position].cost; ++position) {
       skip -= units_[position].cost;
     }
-    std::vector<Unit> sample;
-    while (sample.size() < units_.size() && (cost > 0 || sample.size() < workers_.size())) {
+    const std::size_t most = sample.size() + (units_.size() - 1) / workers_.size() + 1;
+    do {
       cost -= sample.emplace_back(units_[position]).cost;
       position = (position + step) % units_.size();
-    }
-    return sample;
+    } while (cost > 0 && sample.size() < most);
   }
 
   std::span<const Unit> units_;
@@ -166,16 +167,16 @@ class Trials {
   std::vector<Worker> workers_;
   const Hooks& hooks_;
   std::shared_ptr<Meter> meter_ = std::make_shared<Meter>();
-  /// Where the last trial began, as a share of the cost.
+  /// Where the last draw began, as a share of the cost.
   double place_ = std::random_device()() * 0x1p-32;
   double speed_ = 0;
   Outcome outcome_;
 };
 
-/// The first third of the trials fill the caches. A count does that once, so what they took beyond the later speed is
+/// The first half of the trials fill the caches. A count does that once, so what they took beyond the later speed is
 /// added once.
 Forecast extrapolate(std::span<const Reading> trials, double cost, double setup) {
-  const std::span<const Reading> cold = trials.first(trials.size() / 3);
+  const std::span<const Reading> cold = trials.first(trials.size() / 2);
   const std::span<const Reading> warm = trials.subspan(cold.size());
   const auto count = static_cast<double>(warm.size());
   double pace = 0;  // seconds for a cost of 1

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <map>
+#include <set>
 
 #include "nqueens/errors.hpp"
 #include "run/clock.hpp"
@@ -293,6 +294,23 @@ TEST(Forecast, MeasuresAWorkerThatWasGuessedWronglyAndEndsNoUnit) {
   EXPECT_NEAR(time->expected, 10000, 2500);
   EXPECT_LT(time->least, time->expected);
   EXPECT_GT(time->most, time->expected);
+}
+
+TEST(Forecast, DrawsFromAllOverTheJob) {
+  std::vector<Unit> units;
+  for (UnitId id = 0; id < 1000; ++id) units.push_back({id, 1});
+  std::vector<UnitId> seen;
+  Worker recorder = worker("recorder", [&](const Unit& unit, const Control&) {
+    seen.push_back(unit.id);
+    return Count{};
+  });
+  recorder.speed = 20;
+  ASSERT_TRUE(forecast(units, {recorder}, 18, {}));
+  // The first of 18 trials has a second, and so 20 units.
+  ASSERT_GE(seen.size(), 20);
+  std::set<UnitId> fifths;
+  for (const UnitId id : std::span(seen).first(20)) fifths.insert(id / 200);
+  EXPECT_EQ(fifths.size(), 5);
 }
 
 }  // namespace
