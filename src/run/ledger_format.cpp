@@ -112,7 +112,7 @@ std::optional<Header> LedgerParser::read_header() {
   while (!fields.contains("check") && body.size() < kLongestHeader && next_line()) {
     const std::string key = line_.substr(0, line_.find(' '));
     if (fields.empty() && key != kMagic) return std::nullopt;
-    fields[key] = printable(trimmed(std::string_view(line_).substr(key.size())));
+    fields.emplace(key, printable(trimmed(std::string_view(line_).substr(key.size()))));
     if (version.empty()) version = line_ + '\n';
     else if (key != "check") body += line_ + '\n';
   }
