@@ -14,7 +14,7 @@ namespace {
 constexpr int kSize = 24;
 /// Rows of 12 and of 14 queens, from tests/data/row_sets.tsv.
 constexpr Mask kEvenShare = 0x272ccd;
-constexpr Mask kFuller = 0x5f86b9;
+constexpr Mask kFuller = 0x3f8772;
 
 /// The white table of a plain count, with nothing cached.
 struct Workload {

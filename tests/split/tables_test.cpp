@@ -100,6 +100,9 @@ TEST_P(EveryVectorTarget, JoinsAsTheSearchDoesInEveryShape) {
   Sample(6, 0x3, 99).expect_joins_agree(shapes, 3);
   Sample(15, 0x61c3, 99).expect_joins_agree(shapes, 3);
   Sample(18, 0x3c30f, 37).expect_joins_agree(shapes, 3);
+  // Prefixes that leave a single row.
+  Sample(18, 0x3f03f, 12)
+      .expect_joins_agree({{Layout::kDense, 0, 5}, {Layout::kSparse, 5, 0}, {Layout::kSparse, 5, 5}}, 1);
 }
 
 TEST_P(EveryVectorTarget, JoinsTheWidestBoardsAndTheFullestClasses) {

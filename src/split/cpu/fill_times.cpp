@@ -8,7 +8,7 @@ namespace nqueens::split {
 namespace {
 
 // The time of each step, fitted to 10,000 timings from n=14 to 32, half with AVX2 and half with AVX-512, on a Zen 4
-// core. They miss by about 30%. All machines use the same, since shards are cut by cost.
+// core. They miss by about 30%.
 /// Divided by n, as the search of a wider board has longer loops and mispredicts fewer of them.
 constexpr double kSearchNode = 72;
 constexpr double kJoinStart = 540;
@@ -35,6 +35,9 @@ constexpr double kKeptShare = 0.15;
 /// The codes that a filter takes at once, and that the end of a run costs it.
 constexpr double kGroupStep = 16;
 constexpr double kRunEnd = 64;
+
+/// For each placement: its list, its sheet, and its probe or its share of a block's padding.
+constexpr double kSheetBytes = 2 * sizeof(Code) + sizeof(Probe);
 
 }  // namespace
 
@@ -77,9 +80,12 @@ FillTimes::Demand FillTimes::join(const JoinShape& shape, bool kept) const {
   }
   const double joining = shape.layout == Layout::kDense ? dense(shape.second_depth) : sparse(shape);
   const double run_bytes = sizeof(Prefix) + sizeof(std::size_t) * (shape.second_depth + 1.0);
-  const double probes = listed * census_.together(size_.first_queens, shape.second_depth) / runs;
+  // One sheet, and one run of what its prefix leaves of the first class. Either may need probes.
+  const double sheet = cells * census_.group(size_.second_queens) / sheets(shape.second_depth);
+  const double run = listed * census_.together(size_.first_queens, shape.second_depth) / runs;
   return {kJoinStart + first.nanoseconds + second.nanoseconds + kFilteredCode * filtered + joining,
-          first.bytes + second.bytes + 2 * sizeof(Code) * listed + sizeof(Probe) * probes + runs * run_bytes};
+          first.bytes + second.bytes + 2 * sizeof(Code) * listed + runs * run_bytes + kSheetBytes * sheet +
+              sizeof(Probe) * run};
 }
 
 FillTimes::Demand FillTimes::listing(int columns, int queens, int depth, double sets, bool kept) const {

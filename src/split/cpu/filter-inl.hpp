@@ -10,11 +10,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 
+using ByteTag = hn::ScalableTag<std::uint8_t>;
+using Bytes = hn::Vec<ByteTag>;
 using CodeTag = hn::ScalableTag<Code>;
 using Codes = hn::Vec<CodeTag>;
 inline constexpr std::size_t kCodes = hn::MaxLanes(CodeTag{});
-
-using Compressor = nqueens::HWY_NAMESPACE::Compressor<CodeTag>;
 
 /// An attack, in every lane.
 class Attacks {
@@ -52,7 +52,7 @@ HWY_INLINE std::size_t filter_list(std::span<const Code> from, Code extra, Code*
   std::size_t kept = 0;
   const auto step = [&](std::size_t start, auto is_last) HWY_ATTR {
     std::array<Codes, kVectors> codes;
-    std::array<Compressor, kVectors> compressors;
+    std::array<Compressor<CodeTag>, kVectors> compressors;
     for (std::size_t vector = 0; vector < kVectors; ++vector) {
       const Codes loaded = hn::LoadU(tag, from.data() + start + vector * kCodes);
       Codes marks = attacks(loaded);
@@ -60,7 +60,7 @@ HWY_INLINE std::size_t filter_list(std::span<const Code> from, Code extra, Code*
         const auto past = hn::Gt(hn::Iota(index_tag, vector * kCodes + 1), hn::Set(index_tag, from.size() - start));
         marks = hn::Or(marks, hn::BitCast(tag, hn::VecFromMask(index_tag, past)));
       }
-      compressors[vector] = Compressor(hn::Eq(marks, hn::Zero(tag)));
+      compressors[vector] = Compressor<CodeTag>(hn::Eq(marks, hn::Zero(tag)));
       codes[vector] = compressors[vector](hn::Or(loaded, hn::Set(tag, extra)));
     }
     if constexpr (!std::is_null_pointer_v<Log>) {

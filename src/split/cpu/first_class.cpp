@@ -19,7 +19,7 @@ bool FirstClass::list(const TableRequest& request, const JoinShape& shape, Pulse
       pulse.beat();
       if (shape.layout == Layout::kDense) all.bounds.push_back(all.list.size());
     });
-    if (all.list.size() == all.bounds.back()) return;
+    if (shape.layout == Layout::kDense || all.list.size() == all.bounds.back()) return;
     all.bounds.push_back(all.list.size());
     prefixes_.push_back(prefix);
   });
@@ -33,6 +33,7 @@ void FirstClass::enter(const Prefix& prefix) {
   Level& to = levels_[prefix.queens];
   to.list.clear();
   to.bounds.resize(from.bounds.size());
+  // The runs of a dense join have no prefixes, and are short.
   if (prefixes_.empty()) {
     const std::size_t steps = from.list.size() / FilterStep::kLeastCodes + 1;
     if (log_.size() < steps) log_.resize(steps);

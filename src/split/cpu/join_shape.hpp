@@ -8,7 +8,7 @@
 namespace nqueens::split {
 
 enum class Layout : std::uint8_t {
-  /// Bit-sliced, with the pairs of a cell counted by popcount.
+  /// Gives each cell whole bytes of a block, and counts its pairs by popcount.
   kDense,
   /// Picks out each pair, but needs no padding between cells and can filter both classes. It wins on the colour with
   /// more queens, whose pairs are rarest.

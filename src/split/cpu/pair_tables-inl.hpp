@@ -2,7 +2,7 @@
 //
 // A *block* gives each of up to 512 placements of one class a bit, and has a line for each diagonal, whose bits mark
 // those that use it. For each pair of the other class's rows, a *pair table* says which of them two queens leave
-// unattacked. A placement of that class then meets the whole block in three or four loads.
+// unattacked. A placement of that class then meets the whole block in one lookup for each pair.
 #include <hwy/highway.h>
 
 #include <array>
@@ -51,7 +51,7 @@ HWY_INLINE Bits<kWidth> unattacked(const Line* diagonals, ClassRow row, std::siz
   return bits;
 }
 
-/// Fills only the entries of open squares, which under two queens are half of them.
+/// May skip the entries of closed squares, which under two queens are half of them.
 template <std::size_t kWidth>
 HWY_NOINLINE void make_pair_tables(const OpenRows& open, const Line* diagonals, Line* tables) {
   // The columns of the lower row that stay in registers while those of the upper go by.

@@ -32,12 +32,14 @@ class SparseBlock {
  private:
   using Tag = typename Bits<kWidth>::Tag;
   static constexpr std::size_t kLanes = Bits<kWidth>::kLanes;
+  static_assert(kLanes <= kOverrun, "spread() reads so many codes from the end of a list");
   /// A byte for each of a vector's worth of bits.
   using Plane = std::array<hn::Vec<Tag>, kLaneBits>;
   /// The column of each coded row.
   using Planes = std::array<Plane, kCodedRows>;
 
-  /// The code that shuffle_bytes() brings to each byte.
+  /// The code that shuffle_bytes() brings to each byte. It works within 16 bytes, which take four codes from the same
+  /// part of each of four vectors.
   static constexpr auto kCodeOfByte = [] {
     std::array<std::int8_t, kLanes> codes{};
     for (std::size_t byte = 0; byte < kLanes; ++byte) {
@@ -46,7 +48,7 @@ class SparseBlock {
     return codes;
   }();
 
-  /// Where interleaving its two bytes leaves the set of each bit.
+  /// Where interleaving its two bytes leaves the set of each bit. The lower halves of all runs of 16 bytes come first.
   static constexpr auto kSetOfBit = [] {
     std::array<std::uint16_t, kPlacements> places{};
     for (std::size_t position = 0; position < kPlacements; ++position) {

@@ -15,12 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 
-using Word = std::uint32_t;
-inline constexpr std::size_t kWords = sizeof(Line) / sizeof(Word);
-/// The codes that one Hit speaks of.
-inline constexpr std::size_t kHitCodes = 16;
-static_assert(kWords == kHitCodes, "a word's number fills the bits that a multiple of kHitCodes leaves free");
-
 /// The hot loop. Returns the number of hits.
 template <std::size_t kWidth, std::size_t kPairs>
 HWY_NOINLINE std::size_t find_hits(const Line* tables, std::span<const Probe> probes, Hit* hits) {
@@ -46,7 +40,7 @@ HWY_NOINLINE std::size_t find_hits(const Line* tables, std::span<const Probe> pr
     for (std::size_t part = 0; part < kParts; ++part) {
       const auto codes = hn::AndNot(hn::BitCast(tag, misses[part]), present);
       const auto place = hn::Add(hn::Set(tag, start << 16), hn::ShiftLeft<16>(hn::Iota(tag, part * hn::Lanes(tag))));
-      const nqueens::HWY_NAMESPACE::Compressor<Tag> any(hn::Ne(codes, hn::Zero(tag)));
+      const Compressor<Tag> any(hn::Ne(codes, hn::Zero(tag)));
       hn::StoreU(any(hn::Or(codes, place)), tag, hits + count);
       count += any.count();
     }
@@ -62,8 +56,9 @@ HWY_INLINE std::size_t copy_rests(const Item* from, hn::Vec<hn::ScalableTag<Item
   const auto rests = hn::And(items, hn::Sub(items, hn::Set(tag, 1)));
   const hn::ScalableTag<Word> word_tag;
   auto members = hn::BitCast(word_tag, hn::And(rests, set_bits));
+  // Words are quicker to compress, so both of a wider item are chosen together.
   if constexpr (sizeof(Item) > sizeof(Word)) members = hn::DupEven(members);
-  const nqueens::HWY_NAMESPACE::Compressor<hn::ScalableTag<Word>> more(hn::Ne(members, hn::Zero(word_tag)));
+  const Compressor<hn::ScalableTag<Word>> more(hn::Ne(members, hn::Zero(word_tag)));
   hn::StoreU(hn::BitCast(tag, more(hn::BitCast(word_tag, rests))), tag, to);
   return more.count() / (sizeof(Item) / sizeof(Word));
 }
@@ -97,7 +92,7 @@ HWY_NOINLINE void find_matches(const Line* tables, const SparseList& streamed, s
                                Match* matches) {
   const std::uint32_t* const offsets = streamed.squares->offsets.data();
   const Code* const codes = streamed.codes.data();
-  // An odd row's missing partner reads as column 0.
+  // An odd row's missing partner reads as column 0. Sets are added, so that taking 1 away here makes up for it.
   const Mask prefix = streamed.prefix.columns - streamed.squares->rows.size() % 2;
   for (const Hit hit : hits) {
     const std::size_t word = (hit >> 16) % kWords;

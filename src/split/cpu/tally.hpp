@@ -18,7 +18,7 @@ inline constexpr Tally kFull = std::numeric_limits<Tally>::max();
 /// A set of even columns, by its position among those of its size. There are at most C(16, 8) = 12,870.
 using Cell = std::uint16_t;
 
-/// The join adds to this many neighbouring slices at a time.
+/// The dense join adds to this many neighbouring slices at a time.
 inline constexpr std::size_t kSegment = 16;
 
 /// Asks for the count of every slice and cell.

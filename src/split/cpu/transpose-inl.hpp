@@ -8,10 +8,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
 
-using ByteTag = hn::ScalableTag<std::uint8_t>;
-using Bytes = hn::Vec<ByteTag>;
-inline constexpr std::size_t kBytes = hn::MaxLanes(ByteTag{});
-
 /// Number the bytes of one 128-bit part of all the vectors, vector by vector. Each round of this perfect shuffle turns
 /// the bits of every byte's number one place to the left.
 template <int kRounds, typename Vector, std::size_t kVectors>

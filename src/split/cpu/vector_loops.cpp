@@ -22,6 +22,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 #if NQUEENS_HAS_VECTORS
 #include "board/compress-inl.hpp"
 #include "split/cpu/transpose-inl.hpp"
+namespace nqueens::split::HWY_NAMESPACE {
+using nqueens::HWY_NAMESPACE::Compressor;
+}
 // The order matters: each group uses those before it.
 #include "split/cpu/pair_tables-inl.hpp"
 // The blocks of either join.

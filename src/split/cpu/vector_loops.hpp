@@ -53,7 +53,7 @@ constexpr std::size_t block_lines(int n) { return kCellLines + (2 * n + 7) / 8 *
 inline constexpr std::size_t kPairTableLines = 256 + 5;
 inline constexpr std::size_t kAllPairTableLines = kPairTableLines * kCodedRows / 2;
 
-/// A code as the offset of its entry in each pair table, which spares the hot loops a sixth of their instructions.
+/// A code as the byte offset of its entry in each pair table, which spares the hot loops a sixth of their instructions.
 using Probe = std::array<std::uint16_t, sizeof(Code)>;
 
 /// The coded rows of a class, and what prefixes leave of them.
@@ -68,7 +68,7 @@ struct OpenRows {
   }
 };
 
-/// Placements of the first class, to be set against blocks.
+/// Placements of the first class, to be set against blocks. All must stand on open squares.
 struct DenseInput {
   const TableRequest* request = nullptr;
   OpenRows open;
@@ -85,22 +85,32 @@ struct SparseList {
   std::span<const Code> codes;
 };
 
-/// The lower half says which of 16 neighbouring codes have a pair in one word of a block. The upper half is the
-/// position of the first of those 16, plus that of the word.
+/// The sparse join takes a line in words.
+using Word = std::uint32_t;
+inline constexpr std::size_t kWords = sizeof(Line) / sizeof(Word);
+
+/// The lower half says which of kHitCodes neighbouring codes have a pair in one word of a block. The upper half is the
+/// position of the first of those codes, plus that of the word.
 using Hit = std::uint32_t;
-/// The lower half is that word, for one code. The upper half is 16 times the code's offset, plus the word's position.
+inline constexpr std::size_t kHitCodes = 16;
+static_assert(kWords == kHitCodes, "a word's number fills the bits that a multiple of kHitCodes leaves free");
+
+/// The lower half is that word, for one code. The upper half is kWords times what the code adds to the position of a
+/// tally, plus the word's position.
 using Match = std::uint64_t;
 
 /// With room for the worst case, in which every pair can stand together.
 struct SparseQueues {
-  /// What the one and the other takes at a time.
+  /// The codes that are searched for hits at a time, and the hits that are made into matches.
   static constexpr std::size_t kCodes = 1024;
   static constexpr std::size_t kHits = 512;
+  static_assert(kCodes <= 1 << 16, "a position fits half a Hit");
 
-  std::array<Hit, kCodes * 16 + kOverrun> hits;
-  std::array<Match, kHits * 32 + kOverrun> matches;
+  std::array<Hit, kCodes * kWords + kOverrun> hits;
+  std::array<Match, kHits * 8 * sizeof(Word) + kOverrun> matches;
 };
 
+/// No code of either list may be attacked by either prefix.
 struct SparseInput {
   SparseList blocked;
   SparseList streamed;
@@ -127,7 +137,8 @@ struct VectorLoops {
 
   /// Copies the placements that escape an attack, and returns their number.
   std::size_t (*filter)(std::span<const Code> from, const Attack& attack, Code* to) = nullptr;
-  /// The same for a list cut at `bounds`, which start at 0. `log` has room for every step and one more.
+  /// The same for a list cut at `bounds`, which start at 0. `log` has room for one more than the whole steps in the
+  /// list.
   void (*filter_runs)(const Code* from, std::span<const std::size_t> bounds, const Attack& attack, Code* to,
                       std::size_t* new_bounds, FilterStep* log) = nullptr;
   /// Writes what each extension gives, and returns the number in all.
