@@ -21,6 +21,8 @@ namespace {
 
 constexpr std::size_t kTrials = 18;
 constexpr std::size_t kFewestTrials = 4;
+/// As a multiple of the time for trials.
+constexpr double kLongJob = 10;
 /// Two standard errors, widened as Student's t does for so few trials.
 constexpr double kStandardErrors = 2.3;
 /// For what no short trial shows, such as a clock that falls as the device warms up.
@@ -203,13 +205,21 @@ std::optional<Forecast> forecast(std::span<const Unit> units, std::vector<Worker
   std::vector<Reading> readings;
   double setup = 0;
   const Stopwatch stopwatch;
-  const auto time_left = [&] { return seconds * (readings.size() < kFewestTrials ? 4 : 1.25) - stopwatch.seconds(); };
-  while (readings.size() < kTrials && time_left() > 0) {
-    const std::optional<Reading> reading = trials.run(seconds / kTrials, 4 * seconds - stopwatch.seconds());
-    if (!reading) break;
-    if (readings.empty()) setup = trials.outcome().setup_seconds;
-    readings.push_back(*reading);
-  }
+  const auto sample = [&](std::size_t rounds) {
+    const double usual = 1.25 * static_cast<double>(rounds);
+    const auto time_left = [&] {
+      return seconds * (readings.size() < kFewestTrials ? 4 : usual) - stopwatch.seconds();
+    };
+    while (readings.size() < rounds * kTrials && time_left() > 0) {
+      const std::optional<Reading> reading = trials.run(seconds / kTrials, 4 * seconds - stopwatch.seconds());
+      if (!reading) break;
+      if (readings.empty()) setup = trials.outcome().setup_seconds;
+      readings.push_back(*reading);
+    }
+  };
+  sample(1);
+  // A long job has more to put in the caches, and can afford the time.
+  if (cost_of(units) / trials.speed() > kLongJob * seconds) sample(2);
   if (hooks.stop.stop_requested()) return std::nullopt;
   if (!readings.empty()) return extrapolate(readings, cost_of(units), setup);
   const double guess = cost_of(units) / trials.speed();

@@ -20,8 +20,8 @@ struct Forecast {
   std::size_t trials = 0;
 };
 
-/// Spends about `seconds` on trials, and at most four times that. Of the hooks it uses `stop` and `on_warning`, and
-/// after a stop there is no forecast.
+/// Spends about `seconds` on trials, twice that on a long job, and at most four times. Of the hooks it uses `stop` and
+/// `on_warning`, and after a stop there is no forecast.
 std::optional<Forecast> forecast(std::span<const Unit> units, std::vector<Worker> workers, double seconds,
                                  const Hooks& hooks);
 
