@@ -297,8 +297,8 @@ TEST(Forecast, MeasuresAWorkerThatWasGuessedWronglyAndEndsNoUnit) {
 }
 
 TEST(Forecast, DrawsFromAllOverTheJob) {
-  std::vector<Unit> units;
-  for (UnitId id = 0; id < 1000; ++id) units.push_back({id, 1});
+  std::vector<Unit> units(1000);
+  for (UnitId id = 0; id < units.size(); ++id) units[id] = {id, 1};
   std::vector<UnitId> seen;
   Worker recorder = worker("recorder", [&](const Unit& unit, const Control&) {
     seen.push_back(unit.id);
