@@ -2,6 +2,8 @@
 // set.
 #include <hwy/highway.h>
 
+#include <array>
+#include <numeric>
 #include <type_traits>
 
 #include "split/cpu/vector_loops.hpp"
@@ -26,9 +28,13 @@ inline WeightedSum weigh_any(const std::uint8_t* weights, const Tally* white, co
     upper = hn::Add(upper, hn::Mul(hn::ShiftRight<16>(pairs), weight));
     most = hn::Max(most, hn::Max(one, other));
   }
-  // Either half adds under 2^14 numbers that are under 2^18.
-  const std::uint64_t sum =
-      (std::uint64_t{hn::GetLane(hn::SumOfLanes(tag, upper))} << 16) + hn::GetLane(hn::SumOfLanes(tag, lower));
+  // Either half adds under 2^14 numbers that are under 2^18. SumOfLanes would add them as signed ones on AVX-512.
+  const auto total = [tag](auto lanes) HWY_ATTR {
+    std::array<std::uint32_t, hn::MaxLanes(decltype(tag){})> parts{};
+    hn::StoreU(lanes, tag, parts.data());
+    return std::accumulate(parts.begin(), parts.end(), std::uint64_t{0});
+  };
+  const std::uint64_t sum = (total(upper) << 16) + total(lower);
   return {.sum = sum, .full = !hn::AllFalse(tag, hn::Eq(most, hn::Set(tag, kFull)))};
 }
 
