@@ -27,7 +27,12 @@ constexpr Mask columns_of(Code code, int rows) {
   return columns;
 }
 
-constexpr std::size_t pairs_of(std::size_t rows) { return (rows + 1) / 2; }
+constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit; }
+
+constexpr std::size_t pairs_of(std::size_t rows) { return divide_up(rows, 2); }
+
+/// The bytes of a Diagonals that a board uses.
+constexpr std::size_t diagonal_bytes_of(int n) { return divide_up(2 * static_cast<std::size_t>(n), 8); }
 
 /// A byte for each column of a class, which one shuffle looks up for a whole vector.
 struct alignas(kMaxClassSize) ByteTable : std::array<std::uint8_t, kMaxClassSize> {};

@@ -75,7 +75,7 @@ inline void slice_bits(const Code* codes, std::span<const ClassRow> class_rows, 
     alignas(Line) LaneDiagonals diagonals;
     find_diagonals(codes + lane * kLaneBits, class_rows, diagonals);
     transpose<sizeof(Line)>(diagonals.data(), tile);
-    for (int byte = 0; 8 * byte < 2 * n; ++byte) {
+    for (std::size_t byte = 0; byte < diagonal_bytes_of(n); ++byte) {
       std::array<hn::Vec<decltype(tag)>, kLaneBits> rows;
       for (std::size_t row = 0; row < kLaneBits; ++row) {
         rows[row] = hn::Load(tag, tile.column(row * sizeof(Diagonals) + byte));

@@ -15,7 +15,7 @@ TableSize rough_size(const TableRequest& request) {
   constexpr double kClosenessSteps = 16;
   const auto raised = [](std::size_t count) {
     const std::size_t unit = std::max<std::size_t>(1, std::bit_ceil(count) >> kKeptBits);
-    return (count + unit - 1) / unit * unit;
+    return divide_up(count, unit) * unit;
   };
   const auto& [first, second] = request.classes;
   const double closeness = closeness_of(first.row_set | second.row_set, first.n);
@@ -42,7 +42,7 @@ Count Evaluator::evaluate(const Plan& plan, Piece piece, double cost, Pulse& pul
     pulse.add(cost);
     return 0;
   }
-  const std::size_t batches = (slices.size() - 1) / slices_per_batch(plan) + 1;
+  const std::size_t batches = divide_up(slices.size(), slices_per_batch(plan));
   Count sum;
   for (std::size_t index = 0; index < batches; ++index) {
     batch_.start(plan, Piece{index, batches}.of(slices));

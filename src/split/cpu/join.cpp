@@ -137,7 +137,7 @@ void SliceJoin::join_sparse(const TableRequest& request, const Prefix& prefix, s
 void SliceJoin::join_lists(SparseList one, SparseList other, const TableRequest& request, Pulse& pulse) {
   if (one.codes.empty() || other.codes.empty()) return;
   const auto time = [&](const SparseList& blocked, const SparseList& streamed) {
-    const std::size_t halves = (blocked.codes.size() - 1) / (kBlockPlacements / 2) + 1;
+    const std::size_t halves = divide_up(blocked.codes.size(), kBlockPlacements / 2);
     const std::size_t blocks = halves / 2;
     return stream_time(request.classes.first.n, static_cast<double>(blocks), static_cast<double>(halves % 2),
                        static_cast<int>(blocked.squares->rows.size()),

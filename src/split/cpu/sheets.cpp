@@ -9,8 +9,6 @@ namespace {
 
 constexpr Cell kNoCell = std::numeric_limits<Cell>::max();
 
-constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit; }
-
 }  // namespace
 
 void SheetMaker::start(const SquareClass& squares, const JoinShape& shape, std::span<const Mask> cells) {

@@ -17,7 +17,7 @@ void SliceBatch::start(const Plan& plan, std::span<const Mask> slices) {
   wanted_ = sets_.wanted_cells(white_size, plan.weights);
   lay_out(plan, slices);
   // An odd number of segments, so that a column of tallies spreads over the cache's sets.
-  stride_ = ((white.slices.size() + kSegment - 1) / kSegment | 1) * kSegment;
+  stride_ = (divide_up(white.slices.size(), kSegment) | 1) * kSegment;
   weigh(plan.weights);
 }
 

@@ -28,7 +28,7 @@ struct SparseClass {
   void describe(const SquareClass& squares, int depth) {
     rows = squares.rows_from(depth);
     columns = squares.columns;
-    diagonal_bytes = (2 * squares.n + 7) / 8;
+    diagonal_bytes = diagonal_bytes_of(squares.n);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       for (int column = 0; column < columns; ++column) {
         const Diagonals square = rows[row].square(column);

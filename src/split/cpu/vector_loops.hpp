@@ -46,7 +46,7 @@ struct alignas(kBlockLanes) Line {
 /// A dense block is the Cell of each lane, and then a line for each diagonal, whose bits mark the placements that use
 /// it. Bits that stand for no placement use every diagonal.
 inline constexpr std::size_t kCellLines = sizeof(Cell);
-constexpr std::size_t block_lines(int n) { return kCellLines + (2 * n + 7) / 8 * 8; }
+constexpr std::size_t block_lines(int n) { return kCellLines + 8 * diagonal_bytes_of(n); }
 
 /// Room for a table of each pair of rows, by the byte that codes their columns. The extra lines stagger the gaps of
 /// the tables over the cache's sets.
