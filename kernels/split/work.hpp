@@ -4,6 +4,7 @@
 
 #include <vector_types.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -24,7 +25,6 @@ inline constexpr int kTailRows = 6;
 /// The rows above are placed in passes of at most this many, or one more at the end of the first class.
 inline constexpr int kTriplePassRows = 4;
 inline constexpr int kMaxTriplePasses = 8;
-inline constexpr int kMostRoots = 2;
 
 /// See Step::pass_rows.
 constexpr int triple_passes(std::uint32_t pass_rows) {
@@ -38,25 +38,41 @@ inline constexpr int kQueueNodes = 2 * kWarpSize;
 /// One warp's queues, which the passes and the tail use in turn.
 inline constexpr int kQueueBytesPerWarp = 10 * kQueueNodes * 4;
 
-/// Direct indexing is compiled for at most this many even columns, which leave a spare bit in a packed row.
-inline constexpr int kNarrowColumns = 15;
+/// The even columns of a sweep, in all its windows, must fit a packed row.
+inline constexpr int kPackedColumns = 16;
+inline constexpr int kMostWindows = 3;  ///< A fourth would save 2% of the search.
 
-/// How a table finds the cell of a column set.
+/// How a table finds the cell of a column set: the high byte is looked up, and the low byte adds to that.
 enum class Indexing : std::uint8_t {
-  kDirect,  ///< By the mask less its top bit, which the number of queens implies.
-  kRanked,  ///< By its position among the masks of its size: slower, but two fifths of the memory.
+  kDirect,  ///< The low byte adds itself.
+  kRanked,  ///< It adds its rank among the bytes of its size: one more lookup, but a quarter less memory.
   kHalved,  ///< By rank, and a task takes one Half of the cells: slower again, for where a table would crowd out warps.
 };
 
 /// Some cells of a table, by whether they have the last even column.
 enum class Half : std::uint8_t { kBoth, kWithout, kWith };
 
-/// The odd columns of the white queens.
-struct Slice {
-  Mask key;  ///< split::odd_key.
-  std::uint16_t columns;
-  std::uint8_t factor;  ///< split::BoardRules::slice_factor.
-  bool with_twin;       ///< It stands for its twin too.
+/// The lookups for the tables of one number of queens, and of one Half.
+struct alignas(16) CellIndex {
+  std::uint8_t low[256];    ///< In cells. Not for Indexing::kDirect.
+  std::uint32_t high[256];  ///< In bytes.
+};
+
+/// One search that fills a colour's tables for some consecutive slices of a track. Each of those has a *window* of the
+/// even columns, which lies one column higher than that of the slice before.
+struct alignas(8) Sweep {
+  Mask columns;              ///< Of the first class, as RowOrder numbers them in the first window.
+  std::uint8_t first_slice;  ///< Within the track.
+  std::uint8_t windows;
+  bool resumes;  ///< The first window adds to a table that the sweep before began.
+};
+
+/// Slices of which each has the odd columns of the one before, moved down by one place. They have equal weights.
+struct Track {
+  Mask key;                      ///< split::odd_key.
+  std::uint16_t columns;         ///< The odd columns of the white queens, in the first slice.
+  std::uint8_t factor;           ///< split::BoardRules::slice_factor.
+  std::uint32_t sweep_edges[3];  ///< The white sweeps lie between the first two, and the black between the last two.
 };
 
 /// The even columns of the white queens.
@@ -65,27 +81,26 @@ struct Cell {
   Mask columns;
 };
 
-/// Search one table, then join it with tables that earlier steps of the chain left.
+/// Search one table for each slice, then join it with the latest of the other colour.
 struct Step {
   std::uint32_t pass_rows;         ///< The rows of each pass over triples, four bits each and the first lowest.
   std::uint8_t rows[kMostQueens];  ///< In the order of the search.
   std::uint8_t first_count;
   std::uint8_t second_count;
   bool black;
-  bool joins_previous;
-  bool joins_anchor;
-  bool becomes_anchor;  ///< A ring's last table joins its first.
-  Half half;            ///< The cells that the table keeps.
+  Half half;  ///< The cells that the table keeps.
 };
 
-/// Steps that a block takes for each of some slices. They leave one total for each thread.
+constexpr int index_number(int queens, Half half) { return 3 * queens + static_cast<int>(half); }
+
+/// Steps that a block takes for each of some tracks. They leave one total for each thread.
 struct BlockTask {
   split::Weights weights;
   std::uint32_t first_step;
-  std::uint32_t first_slice;
+  std::uint32_t first_track;
   std::uint32_t first_cell;
   std::uint16_t steps;
-  std::uint16_t slices;
+  std::uint16_t tracks;
   std::uint16_t cells;
 };
 
@@ -93,30 +108,53 @@ struct BlockTask {
 struct Geometry {
   int n;
   Indexing indexing;
+  int windows;  ///< The most in a sweep.
   int threads;
   int table_cells;  ///< In shared memory, a multiple of 4.
-  int most_cells;   ///< In use, for any number of queens.
+  int most_cells;   ///< Of a slice, for any number of queens.
   int triple_lists;
   int triple_list_nodes;
   int packed_list_nodes;
 
   [[nodiscard]] constexpr int even_columns() const { return (n + 1) / 2; }
 
-  [[nodiscard]] constexpr int direct_cells() const { return n == 0 ? 1 : 1 << (even_columns() - 1); }
+  /// The even columns of a sweep with this many windows.
+  [[nodiscard]] constexpr int columns_in(int sweep_windows) const { return even_columns() + sweep_windows - 1; }
+
+  /// The most slices in a track. It must not depend on a setting, since all of them are timed on the same tracks.
+  [[nodiscard]] constexpr int track_slices() const {
+    return n % 2 == 0 && n / 2 < kPackedColumns ? std::max(n / 2, 1) : 1;
+  }
+
+  [[nodiscard]] constexpr int most_windows() const {
+    return std::min({int{kMostWindows}, track_slices(), 1 + kPackedColumns - even_columns()});
+  }
 
   [[nodiscard]] constexpr Mask last_even_column() const { return bit(even_columns()) >> 1; }
 
-  /// Shared memory holds the table, spare cells for the tallies that do not count, and each warp's queues. Each lane
-  /// has a spare cell, and the other Half of a ranked table needs one for each of the 70 ranks of a low byte.
-  [[nodiscard]] constexpr int queues_offset(bool ranked) const { return 4 * (table_cells + (ranked ? 72 : kWarpSize)); }
+  /// Shared memory holds the part of a CellIndex that is needed, the table, spare cells, and each warp's queues.
+  [[nodiscard]] constexpr int high_offset() const { return indexing == Indexing::kDirect ? 0 : sizeof(CellIndex::low); }
 
-  [[nodiscard]] constexpr std::size_t shared_bytes() const {
-    return queues_offset(indexing != Indexing::kDirect) + std::size_t{kQueueBytesPerWarp} * (threads / kWarpSize);
+  [[nodiscard]] constexpr int table_offset() const {
+    return high_offset() + (4 << std::max(columns_in(windows) - 8, 2));
   }
 
-  /// A block's global memory: an entry for each cell, then the nodes of its lists.
+  /// Each lane has a spare cell for the tallies that do not count. The other Half of a table needs one for each of the
+  /// 70 ranks of a low byte.
+  [[nodiscard]] constexpr int queues_offset() const {
+    return table_offset() + 4 * (table_cells + (indexing == Indexing::kHalved ? 72 : kWarpSize));
+  }
+
+  [[nodiscard]] constexpr std::size_t shared_bytes() const {
+    return queues_offset() + std::size_t{kQueueBytesPerWarp} * (threads / kWarpSize);
+  }
+
+  /// A block's global memory starts with TableProduct's: a word for each cell, and two more for each slice.
+  [[nodiscard]] constexpr int product_entries() const { return (most_cells + 3) / 4 * (1 + 2 * track_slices()); }
+
+  /// The root of the search and the lists follow.
   [[nodiscard]] constexpr std::size_t scratch_entries() const {
-    return most_cells + kMostRoots + packed_list_nodes + triple_lists * triple_list_nodes;
+    return product_entries() + 1 + packed_list_nodes + triple_lists * triple_list_nodes;
   }
 };
 
@@ -129,9 +167,10 @@ struct OpenRow {
 struct Arguments {
   Geometry geometry;
   const OpenRow* open;
-  const Slice* slices;
+  const Track* tracks;
+  const Sweep* sweeps;
   const Cell* cells;
-  const std::uint16_t* positions;  ///< Of each mask among those of its size. Not for Indexing::kDirect.
+  const CellIndex* indexes;  ///< See index_number.
   const Step* steps;
   const BlockTask* tasks;
   std::uint32_t task_count;

@@ -6,6 +6,8 @@ nqueens_test(dfs_cuda SOURCES dfs_test.cpp USES nqueens_kernels nqueens_dfs_suit
 
 nqueens_test(split_cuda SOURCES split_test.cpp USES nqueens_kernels nqueens_split_checks CUDA LONG)
 
+nqueens_test(split_sharing SOURCES split_sharing_test.cpp USES nqueens_kernels)
+
 nqueens_python_test(launches launches_test.py SIMULATED)
 
 if(gpusim AND NOT NQUEENS_SANITIZE)

@@ -7,8 +7,9 @@ from pathlib import Path
 from command import STATS, CommandTest, gpusim
 
 # A row set whose term is quick to find, for a board on which the usual block has several warps.
-DIRECT = "part 24 --rows 392181 --device cuda", "392181 32688"
-RANKED = "part 32 --rows 7bfb0001 --device cuda", "7bfb0001 22768128"
+TERM = "part 24 --rows 392181 --device cuda", "392181 32688"
+WIDE_TERM = "part 32 --rows 7bfb0001 --device cuda", "7bfb0001 22768128"
+RING = "part 28 --rings ccc333 --device cuda", "ccc333 154516"
 
 
 def shapes(launches):
@@ -27,7 +28,7 @@ class Checks(CommandTest):
 
     def test_a_check_has_the_kernel_and_block_of_the_work_that_it_vouches_for(self):
         for cc in ("9.0", "12.0"):
-            for (part, _), chunk in ((DIRECT, "24 --run a --shard 0/999999"), (RANKED, "32 --run b --shard 0/999999")):
+            for (part, _), chunk in ((TERM, "24 --run a --shard 0/999999"), (WIDE_TERM, "32 --run b --shard 0/999999")):
                 with self.subTest(cc=cc, part=part):
                     work = self.shapes_of(part, cc=cc)
                     self.assertGreater(min(threads for _, threads in work), 32)
@@ -45,22 +46,22 @@ class Checks(CommandTest):
             self.assertEqual(threads, 128)
 
     def test_selftest_runs_what_the_counts_run_and_has_no_race(self):
-        counts = self.shapes_of(DIRECT[0]) | self.shapes_of(RANKED[0]) | self.shapes_of("9 --place b1 --device cuda")
+        counts = self.shapes_of(TERM[0]) | self.shapes_of(WIDE_TERM[0]) | self.shapes_of("9 --place b1 --device cuda")
         self.assertLess(counts, self.shapes_of("selftest --device cuda", races=1))
 
 
 class Races(CommandTest):
     def test_real_work_has_none(self):
-        for words, value in (DIRECT, RANKED):
-            self.assert_prints(words, value, env=gpusim(races=1))
+        for (words, value), tuning in ((TERM, ""), (RING, ""), (WIDE_TERM, "split.ranked=1")):
+            self.assert_prints(words, value, env=gpusim(races=1) | {"NQUEENS_TUNING": tuning})
 
     def test_they_show_when_our_synchronisation_is_removed(self):
-        for removed in ("bar.warp.sync", "bar.sync:3"):
+        for removed in ("bar.warp.sync", "bar.sync:4"):
             with self.subTest(removed=removed):
-                self.assert_fails(DIRECT[0], 1, "race at shared offset", env=gpusim(races=1, remove=removed))
+                self.assert_fails(TERM[0], 1, "race at shared offset", env=gpusim(races=1, remove=removed))
 
     def test_a_missing_syncwarp_shows_only_to_the_detector(self):
-        self.assert_prints(*DIRECT, env=gpusim(remove="bar.warp.sync"))
+        self.assert_prints(*TERM, env=gpusim(remove="bar.warp.sync"))
 
 
 class TheDetector(CommandTest):

@@ -78,15 +78,17 @@ class CrowdedCell final : public Feed {
   explicit CrowdedCell(int queens)
       : queens_(queens),
         tuning_(split_kernel::tune(2 * queens, find_cards().cards.at(0))),
-        catalogue_(split::BoardRules(Board(2 * queens)), split::Weighting::kNone, false),
+        catalogue_(split::make_job(2 * queens), false, tuning_.geometry),
         launcher_(tuning_, catalogue_, true) {}
 
   void prepare(double /*budget*/, std::span<std::byte> input, Launch& launch) override {
     // Two rows above the packed ones, and for eleven queens one more before them.
     const split_kernel::Step step{.pass_rows = queens_ == 10 ? 0x2U : 0x21U,
                                   .second_count = static_cast<std::uint8_t>(queens_)};
-    const split_kernel::BlockTask task{
-        .first_cell = catalogue_.cells_of(queens_).first, .steps = 1, .slices = 1, .cells = 1};
+    const split_kernel::BlockTask task{.first_cell = catalogue_.cells_of(queens_, split_kernel::Half::kBoth).first,
+                                       .steps = 1,
+                                       .tracks = 1,
+                                       .cells = 1};
     launch.segments.push_back({.totals = static_cast<std::size_t>(tuning_.geometry.threads)});
     launch.whole_units = 1;
     launcher_.prepare({&task, 1}, {&step, 1}, input, launch);
@@ -158,10 +160,13 @@ TEST(SimulatedCards, SplitGivesOneCountOrNone) {
 
 TEST(SimulatedCards, TheSettingsToTryReachTheRegisterLimit) {
   expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<24>,
-               "^split.block=128,split.ranked=0 .*split.block=192,split.ranked=0");
-  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<25>, "^split.block=192,split.ranked=0 .*split.block=384");
-  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<28>, "^split.block=768,split.ranked=0 .*split.ranked=1");
-  expect_under({{"GPUSIM_CC", "9.0"}}, tunings_at<32>, "^(split.block=[0-9]+,split.ranked=1[ .])+$");
+               "^split.block=160,split.ranked=0,split.windows=3 .*split.block=192,split.ranked=1");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<25>,
+               "^split.block=160,split.ranked=0,split.windows=1 .*split.block=256");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<28>,
+               "^split.block=768,split.ranked=0,split.windows=3 .*split.ranked=1");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<32>,
+               "^split.block=416,split.ranked=0.*split.block=576,split.ranked=1");
 }
 
 TEST(SimulatedCards, ACellPastItsLimitFailsTheLaunch) {

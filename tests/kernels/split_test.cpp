@@ -127,6 +127,20 @@ TEST(SplitOnCard, RingsMayBeCutAnywhereOrNotShared) {
   EXPECT_EQ(on_card(job, tuning), expected);
 }
 
+TEST(SplitOnCard, WindowsGiveTheValuesOfUnsharedTables) {
+  for (const Job& job : {split::make_job(12), split::make_job(14, true)}) {
+    const std::vector<Count> unshared = on_card(job, tune(job.board.size(), card()), {.share_tables = false});
+    for (const char* overrides : {"split.windows=1", "split.windows=2,split.ranked=1", "split.windows=3"}) {
+      EXPECT_EQ(on_card(job, overrides), unshared) << overrides;
+    }
+  }
+}
+
+TEST(SplitOnCard, WindowsHoldForRowsAboveThePackedOnes) {
+  // The second class of one colour has ten queens.
+  test::check_known(card_engine, test::kRings, {0x30c30c3});
+}
+
 TEST(SplitOnCard, CountsTheLeavesOfBothColours) {
   for (const test::Record& record : test::read_table("row_sets")) {
     if (record.mask("rows") != 0x392181) continue;
@@ -169,8 +183,8 @@ TEST(SplitSample, StandsForTheWholeBoard) {
   for (const Job& job : {split::make_job(15), split::make_job(16), split::make_job(16, true)}) {
     const int n = job.board.size();
     double sum = 0;
-    for (std::uint64_t seed = 0; seed < 4; ++seed) sum += sampled(job, {0.02, seed}).to_double();
-    EXPECT_NEAR(sum / 4 / 0.02 / test::published_total(n).to_double(), 1, 0.1) << n;
+    for (std::uint64_t seed = 0; seed < 20; ++seed) sum += sampled(job, {0.02, seed}).to_double();
+    EXPECT_NEAR(sum / 20 / 0.02 / test::published_total(n).to_double(), 1, 0.1) << n;
   }
 }
 
@@ -181,7 +195,8 @@ TEST(SplitSample, IsTheSameUnderEveryTuning) {
   const std::vector<std::string> tunings = tunings_to_try(22, card());
   EXPECT_GT(tunings.size(), 1);
   for (const std::string& tuning : tunings) EXPECT_EQ(sampled(job, {2e-5}, tuning), usual) << tuning;
-  EXPECT_EQ(tunings_to_try(22, card_with("split.block=96")), std::vector<std::string>{"split.block=96,split.ranked=0"});
+  EXPECT_EQ(tunings_to_try(22, card_with("split.block=96")),
+            std::vector<std::string>{"split.block=96,split.ranked=0,split.windows=3"});
 }
 
 TEST(SplitTasks, ReportTheWholeCostOfAJob) {

@@ -1,77 +1,99 @@
-// Joins each finished table with earlier ones of its chain, by a weighted dot product.
+// Joins each finished table with the other colour's, by a weighted dot product.
 #pragma once
 
 #include "kernels/split/device/table_search.cuh"
 
 namespace nqueens::cuda::split_kernel {
 
-/// Earlier tables wait in the block's global memory. A thread reads only what it wrote there, so no fence is needed.
+/// The latest tables of a track's slices wait in the block's global memory, in quads of four cells. A thread reads only
+/// the quads that it wrote, so no fence is needed.
 template <typename Table>
 class TableProduct {
  public:
   std::uint64_t total = 0;
-  std::uint64_t leaves = 0;
 
-  /// `memory` has an entry for each cell.
+  /// `memory` has Geometry::product_entries.
   __device__ TableProduct(const Geometry& geometry, const Table& table, uint4* memory, int cells)
-      : geometry_(geometry), table_(table), kept_(reinterpret_cast<Kept*>(memory)), end_(kept_ + cells) {}
+      : geometry_(geometry), table_(table), memory_(reinterpret_cast<Quad*>(memory)), cells_(cells) {}
 
-  /// Notes the columns and the weight of each cell, which serve for all steps of the slice.
-  __device__ void weigh(const Cell* cells, const Slice& slice, const split::Weights& weights) {
-#pragma unroll 1
-    for (Kept* kept = kept_ + threadIdx.x; kept < end_; kept += blockDim.x) {
-      const Cell cell = cells[kept - kept_];
-      *kept = {4 * cell.columns, static_cast<unsigned>(slice.factor * weight_of(cell, slice, weights)), 0, 0};
-    }
+  /// Notes the columns and the weight of each cell, which serve for all slices and steps of the track.
+  __device__ void begin(const Track& track, const Cell* cells, const split::Weights& weights) {
+    searched_colours_ = 0;
+    for_own_quads([&, track](int quad) {
+      Quad labels;
+      for (int place = 0; place < 4; ++place) {
+        const int index = 4 * quad + place;
+        const Cell cell = cells[min(index, cells_ - 1)];
+        labels.words[place] =
+            cell.columns << 16 | (index < cells_ ? track.factor * weight_of(cell, track, weights) : 0);
+      }
+      memory_[quad] = labels;
+    });
   }
 
-  /// Empties the table into the totals.
-  __device__ void take(const Step& step) {
-    const Mask flip = step.black ? 4 * (bit(geometry_.even_columns()) - 1) : 0;
-    const unsigned with_previous = step.joins_previous;
-    const unsigned with_anchor = step.joins_anchor;
-    const bool becomes_anchor = step.becomes_anchor;
-    // At most 2^9 cells a thread, each with two products below 2^44 and a weight of at most 4.
+  /// Joins the table of each of the sweep's slices with the latest of the other colour, and keeps it.
+  __device__ void take(const Sweep& sweep, bool black) {
+    const Mask flip = black ? full_mask(geometry_.even_columns()) << 16 : 0;
+    const bool joins = contains(searched_colours_, !black);
+    searched_colours_ |= bit(black);
+    // At most 2^9 cells in each of three windows, with products below 2^47, cannot wrap it.
     std::uint64_t sum = 0;
-    unsigned leaf_sum = 0;
     unsigned all_bits = 0;
-#pragma unroll 1
-    for (Kept* kept = kept_ + threadIdx.x; kept < end_; kept += blockDim.x) {
-      const Kept cell = *kept;
-      const unsigned placements = table_.take(cell.columns ^ flip);
-      sum += std::uint64_t{placements} * (cell.weight * (with_previous * cell.previous + with_anchor * cell.anchor));
-      leaf_sum += placements;
-      all_bits |= placements;
-      kept->previous = placements;
-      if (becomes_anchor) kept->anchor = placements;
+    for (int window = 0; window < sweep.windows; ++window) {
+      const Quad* const others = latest(sweep.first_slice + window, !black);
+      Quad* const own = latest(sweep.first_slice + window, black);
+      const bool resumes = sweep.resumes && window == 0;
+      for_own_quads([&](int quad) {
+        const Quad labels = memory_[quad];
+        const Quad other = joins ? others[quad] : Quad{};
+        Quad kept = resumes ? own[quad] : Quad{};
+        for (int place = 0; place < 4; ++place) {
+          const unsigned placements = table_.placements((labels.words[place] ^ flip) << window);
+          all_bits |= placements;
+          sum += std::uint64_t{placements} * (low_half(labels.words[place]) * other.words[place]);
+          kept.words[place] += placements;
+        }
+        own[quad] = kept;
+      });
     }
     total += sum;
-    leaves += leaf_sum;
     if (all_bits >= kCellLimit || total < sum) overflowed() = true;
   }
 
  private:
-  struct alignas(uint4) Kept {
-    Mask columns;  ///< Times 4, as the table takes them.
-    unsigned weight;
-    unsigned previous;
-    unsigned anchor;
+  struct alignas(uint4) Quad {
+    unsigned words[4];
   };
 
-  [[nodiscard]] __device__ static int weight_of(const Cell& cell, const Slice& slice, const split::Weights& weights) {
-    if (weights.n % 2 == 0) return weights.of_keys(slice.key, cell.key);
+  [[nodiscard]] __device__ int quads() const { return (cells_ + 3) / 4; }
+
+  [[nodiscard]] __device__ Quad* latest(int slice, bool black) const {
+    return memory_ + (1 + 2 * slice + black) * quads();
+  }
+
+  template <typename Visit>
+  __device__ void for_own_quads(Visit visit) const {
+#pragma unroll 1
+    for (int quad = threadIdx.x; quad < quads(); quad += blockDim.x) visit(quad);
+  }
+
+  /// At most 2.
+  [[nodiscard]] __device__ static unsigned weight_of(const Cell& cell, const Track& track,
+                                                     const split::Weights& weights) {
+    if (weights.n % 2 == 0) return weights.of_keys(track.key, cell.key);
     // split::rank_of: on an odd board the odd columns decide whether the set is reversed, unless they are symmetric.
-    const Mask odd = split::unpack_odd(slice.columns);
+    const Mask odd = split::unpack_odd(track.columns);
     const Mask mirror = reversed(odd, weights.n);
     const Mask even = split::unpack_even(cell.columns);
     const Mask lower = odd == mirror ? min(even, cell.key) : odd < mirror ? even : cell.key;
-    return weights.of_rank(split::Rank{slice.key} << weights.n | lower);
+    return weights.of_rank(split::Rank{track.key} << weights.n | lower);
   }
 
   const Geometry& geometry_;
   const Table& table_;
-  Kept* kept_;
-  Kept* end_;
+  Quad* memory_;  ///< Starts with a label for each cell: its columns in the high half, over its weight.
+  int cells_;
+  Mask searched_colours_ = 0;
 };
 
 }  // namespace nqueens::cuda::split_kernel

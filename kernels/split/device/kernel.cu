@@ -1,8 +1,8 @@
-// The colour split on a card. docs/how-it-works.md defines slices, cells and tables.
+// The colour split on a card. docs/how-it-works.md defines slices, cells, tables, tracks and sweeps.
 //
-// A block draws a task, which is some slices of a chain of tables. For each slice and table, it
+// A block draws a task, which is some tracks of a chain of tables. For each track, table and sweep, it
 //   1. searches every placement of one colour's queens, and tallies them by cell in shared memory (table_search.cuh);
-//   2. empties that table into a weighted dot product with the one before it (join.cuh).
+//   2. adds the weighted dot product of each slice's table with the other colour's (join.cuh).
 // Each thread leaves one total for the task.
 //
 // Nearly all the time goes to the last rows of step 1. The hot loop is WarpQueue::serve in warp_queue.cuh, and its
@@ -22,8 +22,7 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
   const Geometry& geometry = arguments.geometry;
   uint4* const scratch = arguments.scratch + blockIdx.x * geometry.scratch_entries();
   const Table table(arguments);
-  const TableSearch search(geometry, arguments.open, table, scratch + geometry.most_cells);
-  for (int quad = threadIdx.x; quad < geometry.table_cells / 4; quad += blockDim.x) dynamic_shared()[quad] = {};
+  const TableSearch search(geometry, arguments.open, table, scratch + geometry.product_entries());
   if (threadIdx.x == 0) overflowed() = false;
 
   for (;;) {
@@ -37,18 +36,26 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
 
     const BlockTask task = arguments.tasks[number];
     TableProduct product(geometry, table, scratch, task.cells);
-    for (int slice_index = 0; slice_index < task.slices; ++slice_index) {
-      const Slice slice = arguments.slices[task.first_slice + slice_index];
-      product.weigh(arguments.cells + task.first_cell, slice, task.weights);
+    std::uint64_t leaves = 0;
+    for (int track_index = 0; track_index < task.tracks; ++track_index) {
+      const Track& track = arguments.tracks[task.first_track + track_index];
+      product.begin(track, arguments.cells + task.first_cell, task.weights);
       for (int step_index = 0; step_index < task.steps; ++step_index) {
         const Step& step = arguments.steps[task.first_step + step_index];
-        search.run(step, slice);
-        product.take(step);
+        search.prepare(step);
+        const bool black = step.black;
+        for (std::uint32_t index = track.sweep_edges[black]; index < track.sweep_edges[black + 1]; ++index) {
+          const Sweep sweep = arguments.sweeps[index];
+          search.run(step, sweep);
+          product.take(sweep, black);
+          if (arguments.leaves == nullptr) continue;
+          table.for_own_quads([&](uint4 cells) { leaves += cells.x + cells.y + cells.z + cells.w; });
+        }
       }
     }
     const std::uint32_t place = number * blockDim.x + threadIdx.x;
     arguments.totals[place] = product.total;
-    if (arguments.leaves != nullptr) arguments.leaves[place] = product.leaves;
+    if (arguments.leaves != nullptr) arguments.leaves[place] = leaves;
   }
   if (overflowed()) __trap();
 }
@@ -56,8 +63,8 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
 }  // namespace
 
 const void* kernel_for(Indexing indexing) {
-  return reinterpret_cast<const void*>(indexing == Indexing::kDirect ? split_search<CellTable<DirectIndex>>
-                                                                     : split_search<CellTable<RankedIndex>>);
+  return reinterpret_cast<const void*>(indexing == Indexing::kDirect ? split_search<CellTable<false>>
+                                                                     : split_search<CellTable<true>>);
 }
 
 }  // namespace nqueens::cuda::split_kernel

@@ -22,9 +22,9 @@ __device__ inline Mask low_half(Mask word) {
   return word;
 }
 
-__device__ inline Mask high_half_of_both(Mask first, Mask second) {
-  asm("lop3.b32 %0, %0, %1, 0xffff0000, 0x80;" : "+r"(first) : "r"(second));
-  return first;
+__device__ inline Mask high_half_without(Mask word, Mask removed) {
+  asm("lop3.b32 %0, %0, %1, 0xffff0000, 0x20;" : "+r"(word) : "r"(removed));
+  return word;
 }
 
 /// Rows are numbered from the bottom: row 0 is filled last. Word i has row 2i in its high half and row 2i + 1 in its
@@ -43,13 +43,16 @@ struct PackedNode {
 
   /// Packs a triple.
   __device__ static PackedNode of(const Triple& triple, Mask all_columns, const RowOrder& order) {
+    const Mask used = all_columns - triple.columns;
+    // With fewer rows left, the second class has no queen yet.
+    const Mask reach = kRows == kPackedRows ? order.within_reach(used) : ~0U;
     const auto open = [&](int row) {
       const int distance = order.distances[row];
-      return (row == kRows - 1 ? triple : triple.turned({distance, distance})).open() & order.packed_open[row];
+      return (row == kRows - 1 ? triple : triple.turned({distance, distance})).open() & order.packed_open[row] & reach;
     };
     PackedNode node;
     for (int pair = 0; pair < kPairs; ++pair) node.words[pair] = (open(2 * pair) << 16) + open(2 * pair + 1);
-    node.words[kPairs] = ((all_columns - triple.columns) << 16) + (kRows % 2 == 1 ? open(kRows - 1) : 0);
+    node.words[kPairs] = (used << 16) + (kRows % 2 == 1 ? open(kRows - 1) : 0);
     return node;
   }
 
@@ -61,21 +64,25 @@ struct PackedNode {
     for (int word = 0; word < kWords; ++word) words[word] = all[word];
   }
 
-  /// Whether every row has an open square. Subtracting 1 from an empty half sets its top bit. With 16 even columns that
-  /// bit is also a square, so kWide ignores the halves in which it was set before.
-  template <bool kWide>
+  /// Whether every row has an open square. Subtracting 1 from an empty half sets its top bit. That bit is also a
+  /// square, so the halves in which it was set before are ignored.
   [[nodiscard]] __device__ bool alive() const {
     Mask borrows = 0;
     for (int word = 0; word <= kNext; ++word) {
-      borrows |= (words[word] - (word < kPairs ? 0x00010001 : 1)) & (kWide ? ~words[word] : ~0U);
+      borrows |= (words[word] - (word < kPairs ? 0x00010001 : 1)) & ~words[word];
     }
     return (borrows & 0x80008000) == 0;
   }
 
-  /// Removes and returns the next row's lowest candidate, or 0 if the lane is idle. kBusy promises that it is not.
+  /// The next row's lowest candidate, or 0 if the lane is idle. kBusy promises that it is not.
+  template <bool kBusy>
+  [[nodiscard]] __device__ Mask next() const {
+    return lowest_bit(words[kNext]) & (kBusy ? ~0U : kLowHalf);
+  }
+
   template <bool kBusy>
   __device__ Mask take() {
-    const Mask queen = lowest_bit(words[kNext]) & (kBusy ? ~0U : kLowHalf);
+    const Mask queen = next<kBusy>();
     words[kNext] -= queen;
     return queen;
   }
@@ -96,7 +103,7 @@ struct PackedNode {
   /// square, which saves steps.
   __device__ void put_single_first() {
     if constexpr (kRows == 2) {
-      if (high_half_of_both(words[0] - 0x00010001, words[0]) == 0) words[0] = __byte_perm(words[0], 0, 0x1032);
+      if (high_half_without(words[0], 0x00010000 - words[0]) == 0) words[0] = __byte_perm(words[0], 0, 0x1032);
     }
   }
 };

@@ -37,7 +37,7 @@ class QueuedRow {
 };
 
 /// Places a queen in nodes that have kRows rows left, and pushes the children to `Below`.
-template <int kRows, bool kWide, typename Below>
+template <int kRows, typename Below>
 class PackedRow {
  public:
   static constexpr int kQueueBytes = Below::kQueueBytes;
@@ -54,7 +54,7 @@ class PackedRow {
     const Mask queen = node.template take<kAllBusy>();
     PackedNode<kRows - 1> child = node.child(queen, attacks_);
     refill();
-    const bool alive = (kAllBusy || queen != 0) & child.template alive<kWide>();
+    const bool alive = (kAllBusy || queen != 0) & child.alive();
     child.put_single_first();
     below_.push(alive, child.words);
   }
@@ -87,39 +87,33 @@ class LeafRow {
 
   template <bool kAllBusy, typename Refill>
   __device__ __forceinline__ void step(Refill refill) {
-    // Selects, and no branch, on which the warp would diverge.
-    const bool fresh = leaves_ == 0 && (kAllBusy || !node.idle());
-    const Mask queen = fresh ? lowest_bit(node.words[0]) : 0;
-    node.words[0] -= queen;
-    leaves_ = fresh ? high_half_of_both(node.words[0], ~(queen * attack_)) >> 14 : leaves_;
-    columns_ = fresh ? (node.words[1] + (queen << 16)) >> 14 : columns_;
-    refill();
     // Two leaves a step: a queen here averages 1.3 leaves in the heavier tables and 2.5 in the lighter ones.
-    tally();
-    tally();
+    const Mask queen = node.template next<kAllBusy>();
+    const Mask columns = node.words[1] + (queen << 16);
+    const Mask leaves = kAllBusy || queen != 0 ? node.words[0] & untried_ & ~(queen * attack_) : 0;
+    const Mask after_one = without_lowest(leaves);
+    const Mask after_two = without_lowest(after_one);
+    const SharedAddress first = table_.cell_of(columns + leaves - after_one);
+    const SharedAddress second = table_.cell_of(columns + after_one - after_two);
+    untried_ = after_two != 0 ? after_two : kHighHalf;
+    if (after_two == 0) node.words[0] -= queen;
+    refill();
+    table_.tally_if(leaves != 0, first);
+    table_.tally_if(after_one != 0, second);
     __syncwarp();  // WarpQueue::load relies on one in every step.
   }
 
-  __device__ void drain() {
-    while (__any_sync(kAllLanes, leaves_ != 0)) tally();
-  }
+  __device__ void drain() {}
 
  private:
-  __device__ void tally() {
-    const Mask leaf = lowest_bit(leaves_);
-    leaves_ -= leaf;
-    table_.tally_if(leaf != 0, columns_, leaf);
-  }
-
   Mask attack_;
   Table table_;
-  Mask leaves_ = 0;   ///< The last row's open squares, given the queen last taken. Times 4, for the table.
-  Mask columns_ = 0;  ///< The used columns, with that queen's. Times 4; the low two bits are garbage.
+  Mask untried_ = kHighHalf;  ///< The last row's squares that are still to be tried with the next queen.
 };
 
 template <int kRows, typename Table>
 struct TailFrom {
-  using Row = PackedRow<kRows, Table::kWide, QueuedRow<typename TailFrom<kRows - 1, Table>::Row>>;
+  using Row = PackedRow<kRows, QueuedRow<typename TailFrom<kRows - 1, Table>::Row>>;
 };
 
 template <typename Table>
@@ -127,30 +121,30 @@ struct TailFrom<2, Table> {
   using Row = LeafRow<Table>;
 };
 
-template <int kRows, bool kWide, bool kAboveTail = (kRows > kTailRows)>
+template <int kRows, bool kAboveTail = (kRows > kTailRows)>
 struct PackingFrom {
-  using Below = QueuedRow<PackedRow<kRows, kWide, typename PackingFrom<kRows - 1, kWide>::Below>>;
+  using Below = QueuedRow<PackedRow<kRows, typename PackingFrom<kRows - 1>::Below>>;
 };
 
-template <int kRows, bool kWide>
-struct PackingFrom<kRows, kWide, false> {
+template <int kRows>
+struct PackingFrom<kRows, false> {
   using Below = ToList;
 };
 
 /// Packs the triples of `input`, which have `rows` <= kRows rows left, and writes their descendants with min(rows,
 /// kTailRows) rows left to `output`.
-template <bool kWide, int kRows = kPackedRows>
+template <int kRows = kPackedRows>
 __device__ __forceinline__ void run_packing_pass(int rows, ListReader input, Mask all_columns, const RowOrder& order,
                                                  const ListWriter& output, SharedAddress queues) {
   if (kRows == 1 || rows == kRows) {
-    typename PackingFrom<kRows, kWide>::Below below(order, output, queues);
+    typename PackingFrom<kRows>::Below below(order, output, queues);
     input.for_each([&](bool present, uint4 listed) {
       const auto node = PackedNode<kRows>::of({listed.x, listed.y, listed.z}, all_columns, order);
-      below.push(present & node.template alive<kWide>(), node.words);
+      below.push(present & node.alive(), node.words);
     });
     below.drain();
   } else if constexpr (kRows > 1) {
-    run_packing_pass<kWide, kRows - 1>(rows, input, all_columns, order, output, queues);
+    run_packing_pass<kRows - 1>(rows, input, all_columns, order, output, queues);
   }
 }
 
@@ -162,7 +156,7 @@ __device__ __forceinline__ void run_tail(int rows, ListReader input, const RowOr
     input.for_each([&](bool present, uint4 listed) {
       for (Mask open = present ? listed.x & kLowHalf : 0; __any_sync(kAllLanes, open != 0);
            open = without_lowest(open)) {
-        table.tally_if(open != 0, 4 * lowest_bit(open));
+        table.tally_if(open != 0, table.cell_of(lowest_bit(open) << 16));
       }
     });
   } else if (rows == kRows) {

@@ -40,14 +40,14 @@ class PassStack {
     }
   }
 
-  /// Starts a table, whose `roots` root nodes are at the start of the lists.
-  __device__ void begin(const Step& step, int roots, const Geometry& geometry) {
+  /// Starts a table, whose root is at the start of the lists.
+  __device__ void begin(const Step& step, const Geometry& geometry) {
     pass_rows_ = step.pass_rows;
     black_ = step.black;
     packing_ = triple_passes(pass_rows_);
     pass_ = 0;
     due.first_row = 0;
-    runs_[0] = {0, roots};
+    runs_[0] = {0, 1};
     issue(geometry);
   }
 
@@ -98,7 +98,7 @@ class PassStack {
     due.end = run.next + nodes;
     due.stride = min(warps, 1 + (nodes - 1) / kLeastNodesPerWarp);
     due.rows = rows_of(pass_);
-    due.output = kMostRoots + (packing ? 0 : geometry.packed_list_nodes + pass_ * geometry.triple_list_nodes);
+    due.output = 1 + (packing ? 0 : geometry.packed_list_nodes + pass_ * geometry.triple_list_nodes);
     due.capacity = packing ? geometry.packed_list_nodes : geometry.triple_list_nodes;
     due.written[0] = 0;
   }

@@ -30,6 +30,9 @@ __device__ T uniform(T value) {
   return __shfl_sync(kAllLanes, value, 0);
 }
 
+/// Returns `value`, which the compiler must then hold in a register. It would otherwise recompute it in every step.
+__device__ inline unsigned held(unsigned value) { return __shfl_sync(kAllLanes, value, lane()); }
+
 using SharedAddress = std::uint32_t;
 
 /// The block's dynamic shared memory. See Geometry::queues_offset for its layout.

@@ -31,25 +31,35 @@ class TableSearch {
         table_(table),
         lists_(lists),
         warp_(uniform(threadIdx.x / kWarpSize)),
-        queues_(shared_address(dynamic_shared()) + geometry.queues_offset(Table::kWide) + kQueueBytesPerWarp * warp_) {}
+        queues_(table.end() + kQueueBytesPerWarp * warp_) {}
 
   /// Run by thread 0 before a chain.
   __device__ static void forget() { stack().forget(); }
 
-  /// Adds the step's placements to the table. Run by the whole block; it begins and ends with a barrier.
-  __device__ void run(const Step& step, const Slice& slice) const {
-    __shared__ RowOrder rows;
+  /// Run by the whole block before the step's sweeps.
+  __device__ void prepare(const Step& step) const {
+    __syncthreads();
+    table_.prepare(step);
+    if (warp_ == 0) row_order().arrange(step, board_, geometry_);
+  }
+
+  /// Fills the table. Run by the whole block; it begins and ends with a barrier.
+  __device__ void run(const Step& step, const Sweep& sweep) const {
+    const RowOrder& rows = row_order();
+    const Mask all_columns = bit(geometry_.columns_in(sweep.windows)) - 1;
     const int first_count = step.first_count;
     const int second_count = step.second_count;
 
     __syncthreads();
-    table_.prepare(step);
-    if (warp_ == 0) rows.arrange(step, board_, table_.closed_columns(step));
-    if (threadIdx.x == 0) stack().begin(step, list_roots(step, slice), geometry_);
+    if (threadIdx.x == 0) {
+      lists_[0] = {first_count != 0 ? sweep.columns : all_columns, 0, 0, 0};
+      stack().begin(step, geometry_);
+    }
+    table_.clear();
     __syncthreads();
     if (second_count == 0) {
       // A colour without queens has one placement.
-      table_.tally_if(threadIdx.x == 0, 0);
+      table_.tally_if(threadIdx.x == 0, table_.cell_of(0));
       __syncthreads();
       return;
     }
@@ -67,11 +77,11 @@ class TableSearch {
       } else if (input.next < end) {
         const ListWriter output(lists_ + due.output, due.capacity, due.written);
         if (kind == DuePass::kPacking) {
-          run_packing_pass<Table::kWide>(min(second_count, kPackedRows), input, even_columns(), rows, output, queues_);
+          run_packing_pass(min(second_count, kPackedRows), input, all_columns, rows, output, queues_);
         } else {
           const int first_row = due.first_row;
           const int count = due.rows;
-          const Mask new_columns = first_row + count == first_count ? even_columns() : 0;
+          const Mask new_columns = first_row + count == first_count ? all_columns : 0;
           run_triple_pass(count, input, {rows.turns + first_row, rows.open + first_row, new_columns, output}, queues_);
         }
       }
@@ -91,27 +101,14 @@ class TableSearch {
     return passes;
   }
 
-  [[nodiscard]] __device__ Mask even_columns() const { return bit(geometry_.even_columns()) - 1; }
-
-  /// Lists the roots of the search, and returns their number.
-  ///
-  /// Reflecting a twin slice's queens by c -> n - 2 - c gives this slice's columns, except that n - 1 becomes -1. So
-  /// the colour that lacks column n - 1 has the same table in both slices. For the other colour, a second root adds the
-  /// twin's table to the slice's own.
-  __device__ int list_roots(const Step& step, const Slice& slice) const {
-    const int odd_count = geometry_.n / 2;
-    const Mask columns = (step.black ? bit(odd_count) - 1 - slice.columns : slice.columns) << 1;
-    lists_[0] = {columns != 0 ? columns : even_columns(), 0, 0, 0};
-    lists_[1] = {columns - bit(odd_count) + 1, 0, 0, 0};
-    return slice.with_twin && contains(columns, odd_count) ? 2 : 1;
+  __device__ static RowOrder& row_order() {
+    __shared__ RowOrder rows;
+    return rows;
   }
 
   __device__ void check_cells() const {
     unsigned all_bits = 0;
-    for (int quad = threadIdx.x; quad < geometry_.table_cells / 4; quad += blockDim.x) {
-      const uint4 cells = dynamic_shared()[quad];
-      all_bits |= cells.x | cells.y | cells.z | cells.w;
-    }
+    table_.for_own_quads([&](uint4 cells) { all_bits |= cells.x | cells.y | cells.z | cells.w; });
     if (all_bits >= kCellLimit) overflowed() = true;
   }
 

@@ -4,6 +4,9 @@
 #include <functional>
 #include <span>
 
+#include "kernels/split/host/tracks.hpp"
+#include "methods/split/board_rules.hpp"
+
 namespace nqueens::cuda::split_kernel {
 namespace {
 
@@ -18,41 +21,44 @@ std::vector<Range> concatenate(const std::vector<std::vector<T>>& groups, std::v
   return ranges;
 }
 
-std::vector<std::vector<Slice>> list_slices(const split::BoardRules& rules, split::Weighting weighting,
-                                            bool share_twins) {
-  const int n = rules.n;
-  std::vector<std::vector<Slice>> by_size(n / 2 + 1);
-  for (Mask packed = 0; packed < bit(n / 2); ++packed) {
-    const Mask columns = split::unpack_odd(packed);
-    const Mask twin = share_twins ? split::twin_of(columns, n) : columns;
-    const int factor = rules.slice_factor(columns);
-    if (factor == 0 || twin < columns) continue;
-    by_size[size_of(packed)].push_back({.key = split::odd_key(weighting, columns, n),
-                                        .columns = static_cast<std::uint16_t>(packed),
-                                        .factor = static_cast<std::uint8_t>(factor),
-                                        .with_twin = twin != columns});
-  }
-  for (std::vector<Slice>& slices : by_size) std::ranges::stable_sort(slices, std::greater{}, &Slice::key);
-  return by_size;
+std::uint32_t append(const std::vector<Sweep>& some, std::vector<Sweep>& all) {
+  all.insert(all.end(), some.begin(), some.end());
+  return static_cast<std::uint32_t>(all.size());
 }
 
 }  // namespace
 
-Catalogue::Catalogue(const split::BoardRules& rules, split::Weighting weighting, bool share_twins)
-    : surplus_(rules.n % 2), last_even_column_(Geometry{rules.n}.last_even_column()) {
-  const int n = rules.n;
-  // Bit 0 of the first class is column -1, which only a twin slice has.
-  for (const Mask row : rules.open) open_.push_back({split::pack_odd(row) << 1 | 1, split::pack_even(row)});
-  slices_by_size_ = concatenate(list_slices(rules, weighting, share_twins), slices_);
+Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry)
+    : surplus_(geometry.n % 2), last_even_column_(geometry.last_even_column()) {
+  const int n = geometry.n;
+  const split::BoardRules board(job.board);
+  const split::Weighting weighting = split::weighting_of(n, split::part_of(job));
+  for (const Mask row : board.open) {
+    // Twins and later windows reach past the edges of the empty board.
+    open_.push_back(board.empty ? OpenRow{~0U, ~0U} : OpenRow{split::pack_odd(row) << 1, split::pack_even(row)});
+  }
+
+  std::vector<std::vector<Track>> tracks(n / 2 + 1);
+  for (const ListedTrack& listed : list_tracks(geometry, split::shares_twins(weighting, share_tables))) {
+    const Mask packed = listed.slices.front();
+    const Mask columns = split::unpack_odd(packed);
+    const int factor = board.slice_factor(columns);
+    if (factor == 0) continue;
+    tracks[size_of(columns)].push_back({.key = split::odd_key(weighting, columns, n),
+                                        .columns = static_cast<std::uint16_t>(packed),
+                                        .factor = static_cast<std::uint8_t>(factor),
+                                        .sweep_edges = {static_cast<std::uint32_t>(sweeps_.size()),
+                                                        append(listed.white, sweeps_), append(listed.black, sweeps_)}});
+  }
+  for (std::vector<Track>& of_size : tracks) std::ranges::stable_sort(of_size, std::greater{}, &Track::key);
+  tracks_by_size_ = concatenate(tracks, tracks_);
 
   const int even_columns = (n + 1) / 2;
   std::vector<std::vector<Cell>> by_size(even_columns + 1);
   for (Mask packed = 0; packed < bit(even_columns); ++packed) {
     const Mask columns = split::unpack_even(packed);
     const Mask key = n % 2 == 0 ? split::even_key(weighting, columns, n) : reversed(columns, n);
-    std::vector<Cell>& cells = by_size[size_of(packed)];
-    positions_.push_back(static_cast<std::uint16_t>(cells.size()));
-    cells.push_back({.key = key, .columns = packed});
+    by_size[size_of(packed)].push_back({.key = key, .columns = packed});
   }
   cells_by_size_ = concatenate(by_size, cells_);
 }
@@ -66,16 +72,16 @@ Range Catalogue::cells_of(int size, Half half) const {
   return half == Half::kWithout ? Range{all.first, edge} : Range{all.first + edge, all.count - edge};
 }
 
-Range Catalogue::slices_of(int size, const split::Weights& weights) const {
-  const Range all = slices_by_size_[size];
-  const auto slices = std::span(slices_).subspan(all.first, all.count);
+Range Catalogue::tracks_of(int size, const split::Weights& weights) const {
+  const Range all = tracks_by_size_[size];
+  const auto tracks = std::span(tracks_).subspan(all.first, all.count);
   if (weights.coverage == split::Coverage::kTransposed) return all;
-  // Keys fall, so the first count wants slices at the front, and the others at the back.
+  // Keys fall, so the first count wants tracks at the front, and the others at the back.
   const bool front = weights.coverage == split::Coverage::kFirst;
   const auto edge = static_cast<std::uint32_t>(
-      std::ranges::partition_point(slices,
-                                   [&](const Slice& slice) { return weights.wants_slice(slice.key) == front; }) -
-      slices.begin());
+      std::ranges::partition_point(tracks,
+                                   [&](const Track& track) { return weights.wants_slice(track.key) == front; }) -
+      tracks.begin());
   return front ? Range{all.first, edge} : Range{all.first + edge, all.count - edge};
 }
 

@@ -10,6 +10,8 @@ namespace {
 
 bool has(split::Member member, int table) { return member.white == table || member.black == table; }
 
+bool share_a_table(split::Member one, split::Member other) { return has(one, other.white) || has(one, other.black); }
+
 /// The sum of the distances between all pairs.
 int scatter(Mask rows) {
   int sum = 0;
@@ -47,10 +49,11 @@ void ChainCutter::choose_mirrors() {
   for (int table = 0; table < plan_.table_count; ++table)
     costs[table] = costs_of(plan_.tables()[table], plan_.weights.n);
 
-  // A ring that is cut anywhere cannot close, so let its two ends have a table of the lighter colour in common.
-  const bool white_is_light = 4 * plan_.slice_size < plan_.weights.n;
-  if (has(members.back(), white_is_light ? members.front().black : members.front().white)) {
-    std::ranges::rotate(members, members.begin() + 1);
+  // The table that the two ends have in common is searched twice, so let it be of the lighter colour.
+  const auto light = 4 * plan_.slice_size < plan_.weights.n ? &split::Member::white : &split::Member::black;
+  const auto keeps_light = std::ranges::adjacent_find(members, {}, light);
+  if (keeps_light != members.end() && share_a_table(members.back(), members.front())) {
+    std::ranges::rotate(members, keeps_light + 1);
   }
 
   struct Path {
@@ -71,50 +74,34 @@ void ChainCutter::choose_mirrors() {
       best[mirror].mirrored |= mirror == 1 ? bit(index) : 0;
     }
   }
-
-  // With one mirror throughout, the ring closes and no table is searched twice.
-  Path chosen = std::ranges::min(best, {}, &Path::cost);
-  for (const int mirror : {0, 1}) {
-    Path whole{.mirrored = mirror == 1 ? ~Mask{0} : 0};
-    for (int table = 0; table < plan_.table_count; ++table) whole.cost += costs[table][mirror];
-    chosen = std::ranges::min(whole, chosen, {}, &Path::cost);
-  }
-  mirrored_ = chosen.mirrored;
+  mirrored_ = std::ranges::min(best, {}, &Path::cost).mirrored;
 }
 
 void ChainCutter::cut(int most_steps, Chain& chain) {
-  const auto tables = plan_.tables();
   const auto members = plan_.members();
-  const int first = next_;
+  const int first = next_++;
   const bool mirrored = contains(mirrored_, first);
-  const auto fits = [&](int table) { return split::may_fit(tables[table].rows, plan_.weights.n); };
-  const auto goes_on_from = [&](int index, int table) {
-    return index < plan_.member_count && has(members[index], table) && contains(mirrored_, index) == mirrored &&
-           fits(members[index].white) && fits(members[index].black);
+  const auto fits = [&](split::Member member) {
+    return split::may_fit(plan_.tables()[member.white].rows, plan_.weights.n) &&
+           split::may_fit(plan_.tables()[member.black].rows, plan_.weights.n);
   };
-  std::vector<Step>& steps = chain.steps;
-  const auto search = [&](split::Table table) {
+  const auto search = [&](int number) {
+    split::Table table = plan_.tables()[number];
     if (mirrored) table.colour = table.colour == split::Colour::kWhite ? split::Colour::kBlack : split::Colour::kWhite;
-    Step& step = steps.emplace_back(maker_.make(table));
-    step.joins_previous = steps.size() > 1;
+    chain.steps.push_back(maker_.make(table));
   };
 
-  steps.clear();
-  // End the first member on the table that the second one shares.
-  const int anchor = goes_on_from(first + 1, members[first].white) ? members[first].black : members[first].white;
-  for (int latest = anchor; goes_on_from(next_, latest); ++next_) {
-    if (steps.empty()) search(tables[anchor]);
-    const int partner = members[next_].white + members[next_].black - latest;
-    if (partner == anchor && !steps.back().joins_anchor) {
-      steps.back().joins_anchor = steps.front().becomes_anchor = true;
-    } else if (std::ssize(steps) < most_steps) {
-      search(tables[partner]);
-      latest = partner;
-    } else {
-      break;
+  chain.steps.clear();
+  if (fits(members[first])) {
+    search(members[first].white);
+    search(members[first].black);
+    for (; !done() && std::ssize(chain.steps) < most_steps; ++next_) {
+      const split::Member before = members[next_ - 1];
+      const split::Member member = members[next_];
+      if (!share_a_table(before, member) || contains(mirrored_, next_) != mirrored || !fits(member)) break;
+      search(member.white == before.white ? member.black : member.white);
     }
   }
-  next_ = std::max(next_, first + 1);
   chain.members = next_ - first;
   chain.slice_size = mirrored ? plan_.weights.n / 2 - plan_.slice_size : plan_.slice_size;
 }

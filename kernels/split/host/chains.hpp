@@ -1,5 +1,5 @@
-// Cuts a plan into chains: runs of steps in which each table joins only the one before it, or the chain's first.
-// A block then keeps just two finished tables, which stay in the card's cache.
+// Cuts a plan into chains: runs of steps in which each table joins the latest of the other colour. A block then keeps
+// just one finished table of each colour.
 //
 // On an even board a member has the same value when the board is mirrored, which swaps the colours and the classes of
 // its tables. A table's search is often a third shorter in one of the two, so each chain takes the better.

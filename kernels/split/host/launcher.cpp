@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/split/host/cell_index.hpp"
 #include "kernels/split/work.hpp"
 
 namespace nqueens::cuda::split_kernel {
@@ -17,9 +18,10 @@ Launcher::Launcher(const Tuning& tuning, const Catalogue& catalogue, bool count_
     : tuning_(tuning),
       count_leaves_(count_leaves),
       open_(upload(std::span(catalogue.open()))),
-      slices_(upload(std::span(catalogue.slices()))),
+      tracks_(upload(std::span(catalogue.tracks()))),
+      sweeps_(upload(std::span(catalogue.sweeps()))),
       cells_(upload(std::span(catalogue.cells()))),
-      positions_(upload(std::span(catalogue.positions()))) {}
+      indexes_(upload<CellIndex>(lay_out_cells(tuning.geometry).indexes)) {}
 
 Capacity Launcher::capacity() const {
   return {.input_bytes = steps_offset(tuning_.most_tasks) + tuning_.most_steps * sizeof(Step),
@@ -43,9 +45,10 @@ void Launcher::enqueue(const LaunchSite& site) const {
   const Geometry& geometry = tuning_.geometry;
   Arguments arguments{.geometry = geometry,
                       .open = open_.get(),
-                      .slices = slices_.get(),
+                      .tracks = tracks_.get(),
+                      .sweeps = sweeps_.get(),
                       .cells = cells_.get(),
-                      .positions = positions_.get(),
+                      .indexes = indexes_.get(),
                       .steps = reinterpret_cast<const Step*>(site.input + steps_offset(tasks_)),
                       .tasks = reinterpret_cast<const BlockTask*>(site.input + kTasksOffset),
                       .task_count = static_cast<std::uint32_t>(tasks_),

@@ -28,9 +28,10 @@ class Launcher {
   Tuning tuning_;
   bool count_leaves_;
   DeviceBuffer<OpenRow> open_;
-  DeviceBuffer<Slice> slices_;
+  DeviceBuffer<Track> tracks_;
+  DeviceBuffer<Sweep> sweeps_;
   DeviceBuffer<Cell> cells_;
-  DeviceBuffer<std::uint16_t> positions_;
+  DeviceBuffer<CellIndex> indexes_;
   std::size_t tasks_ = 0;
 };
 

@@ -10,11 +10,13 @@ namespace {
 
 /// Enough to add little to the error of a sample, and few enough for the host to plan in a moment.
 constexpr int kDraws = 2048;
+/// Many short tasks make a better sample than a few long ones. With this many nodes, starting one still costs little.
+constexpr double kTaskNodes = 2e6;
 
 }  // namespace
 
-SliceSampler::SliceSampler(const Job& job, std::span<const Unit> units, const Sample& sample)
-    : seed_(sample.seed), slices_due_(next_fraction()) {
+TrackSampler::TrackSampler(const Job& job, std::span<const Unit> units, const Sample& sample)
+    : seed_(sample.seed), tracks_due_(next_fraction()) {
   const double spacing = cost_of(units) / kDraws;
   double to_next = spacing * next_fraction();
   for (const Unit& unit : units) {
@@ -35,19 +37,28 @@ SliceSampler::SliceSampler(const Job& job, std::span<const Unit> units, const Sa
   std::ranges::stable_sort(drawn_, {}, [&](const Drawn& drawn) { return std::abs(2 * size_of(drawn.rows) - n); });
 }
 
-std::vector<Mask> SliceSampler::items() const {
+std::vector<Mask> TrackSampler::items() const {
   std::vector<Mask> items(drawn_.size());
   std::ranges::transform(drawn_, items.begin(), &Drawn::rows);
   return items;
 }
 
-Range SliceSampler::thin(std::size_t item, Range slices) {
-  slices_due_ += drawn_[item].share * slices.count;
-  const auto count = std::min(static_cast<std::uint32_t>(slices_due_), slices.count);
-  slices_due_ -= count;
-  return {slices.first + static_cast<std::uint32_t>(next_fraction() * (slices.count - count + 1)), count};
+Range TrackSampler::thin(std::size_t item, Range tracks, std::vector<Step>& steps, double& work) {
+  // At least two steps, so that there is a product by which to compare two settings.
+  const double share = drawn_[item].share;
+  const auto all = static_cast<double>(steps.size());
+  const double kept = std::min(all, std::max(2.0, std::ceil(all * std::max(share, kTaskNodes / work))));
+  if (kept < all) {
+    std::ranges::rotate(steps, steps.begin() + static_cast<int>(next_fraction() * all));
+    steps.resize(static_cast<std::size_t>(kept));
+    work *= kept / all;
+  }
+  tracks_due_ += share * all / kept * tracks.count;
+  const auto count = std::min(static_cast<std::uint32_t>(tracks_due_), tracks.count);
+  tracks_due_ -= count;
+  return {tracks.first + static_cast<std::uint32_t>(next_fraction() * (tracks.count - count + 1)), count};
 }
 
-double SliceSampler::next_fraction() { return fraction_of(draws_++, seed_); }
+double TrackSampler::next_fraction() { return fraction_of(draws_++, seed_); }
 
 }  // namespace nqueens::cuda::split_kernel

@@ -13,7 +13,7 @@ namespace {
 std::uint32_t cut_into_passes(int queens, const Geometry& geometry) {
   const int first_class = queens / 2;
   const auto free_columns = [&](int row) {
-    return row < first_class ? first_class - row : geometry.even_columns() - (row - first_class);
+    return row < first_class ? first_class - row : geometry.columns_in(geometry.windows) - (row - first_class);
   };
   std::uint32_t pass_rows = 0;
   for (int end = std::max(first_class, queens - kPackedRows); end > 0;) {

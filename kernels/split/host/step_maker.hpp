@@ -11,7 +11,7 @@ namespace nqueens::cuda::split_kernel {
 
 class StepMaker {
  public:
-  /// Uses only geometry.n and geometry.triple_list_nodes, so the other fields may be unset.
+  /// Uses only geometry.n, windows and triple_list_nodes, so the other fields may be unset.
   explicit StepMaker(const Geometry& geometry);
 
   /// The most triple passes that any table needs. Each pass has a list of its own.

@@ -10,14 +10,7 @@ namespace {
 constexpr int kTasksPerBlock = 6;
 /// A chain that is cut searches one table twice, so it is never cut finer than this.
 constexpr int kShortestChain = 5;
-/// One for each Half.
-constexpr int kMostSweeps = 2;
-
-Catalogue catalogue_for(const Job& job, bool share_tables) {
-  const int n = job.board.size();
-  const split::Weighting weighting = split::weighting_of(n, split::part_of(job));
-  return {split::BoardRules(job.board), weighting, split::shares_twins(weighting, share_tables)};
-}
+constexpr int kMostHalves = 2;
 
 }  // namespace
 
@@ -27,7 +20,7 @@ JobContext::JobContext(const Job& whole_job, bool share, const Tuning& card_tuni
       tuning(card_tuning),
       sample(wanted),
       costs(job),
-      catalogue(catalogue_for(job, share)),
+      catalogue(job, share, tuning.geometry),
       steps(tuning.geometry) {}
 
 TaskWriter::TaskWriter(const JobContext& context, std::span<const Unit> units)
@@ -45,8 +38,8 @@ void TaskWriter::write(double budget, Launch& launch) {
   if (context_.sample && context_.sample->one_launch) budget = INFINITY;
   const double task_work = std::min(budget, work_left_) / (kTasksPerBlock * tuning_.blocks);
   bool more = true;
-  while (wants_more(budget, launch) && steps_.size() + kMostSweeps * split::Plan::kMaxTables <= tuning_.most_steps) {
-    more = slices_.count != 0 || next_chain(launch);
+  while (wants_more(budget, launch) && steps_.size() + kMostHalves * split::Plan::kMaxTables <= tuning_.most_steps) {
+    more = tracks_.count != 0 || next_chain(launch);
     if (!more) break;
     write_chain(task_work, budget, launch);
   }
@@ -57,7 +50,7 @@ void TaskWriter::write(double budget, Launch& launch) {
 /// A launch has a task for every resident block, whatever the budget. With fewer it would take just as long, and the
 /// card would seem slow and be given still less.
 bool TaskWriter::wants_more(double budget, const Launch& launch) const {
-  return tasks_.size() + kMostSweeps <= tuning_.most_tasks &&
+  return tasks_.size() + kMostHalves <= tuning_.most_tasks &&
          (launch.work < budget || std::ssize(tasks_) < tuning_.blocks);
 }
 
@@ -84,15 +77,15 @@ bool TaskWriter::next_chain(Launch& launch) {
     }
     const split::Plan& plan = cutter_->plan();
     const double step_work =
-        member_work_ / std::max(1U, context_.catalogue.slices_of(plan.slice_size, plan.weights).count);
+        member_work_ / std::max(1U, context_.catalogue.tracks_of(plan.slice_size, plan.weights).count);
     cutter_->cut(
         static_cast<int>(std::clamp<double>(tuning_.chain_work / step_work, kShortestChain, split::Plan::kMaxTables)),
         chain_);
-    const Range slices = context_.catalogue.slices_of(chain_.slice_size, plan.weights);
-    if (!chain_.steps.empty() && slices.count != 0) {
-      slices_ = sampler_ ? sampler_->thin(items_.size(), slices) : slices;
-      if (slices_.count == 0) continue;
-      slice_work_ = member_work_ * chain_.members / slices.count;
+    const Range tracks = context_.catalogue.tracks_of(chain_.slice_size, plan.weights);
+    if (!chain_.steps.empty() && tracks.count != 0) {
+      track_work_ = member_work_ * chain_.members / tracks.count;
+      tracks_ = sampler_ ? sampler_->thin(items_.size(), tracks, chain_.steps, track_work_) : tracks;
+      if (tracks_.count == 0) continue;
       return true;
     }
     if (!sampler_) launch.cost += member_work_ * chain_.members;
@@ -102,7 +95,7 @@ bool TaskWriter::next_chain(Launch& launch) {
 void TaskWriter::write_steps(Half half) {
   const Range cells = context_.catalogue.cells_of(chain_.slice_size, half);
   if (cells.count == 0) return;
-  sweeps_.push_back({.weights = cutter_->plan().weights,
+  halves_.push_back({.weights = cutter_->plan().weights,
                      .first_step = static_cast<std::uint32_t>(steps_.size()),
                      .first_cell = cells.first,
                      .steps = static_cast<std::uint16_t>(chain_.steps.size()),
@@ -113,7 +106,7 @@ void TaskWriter::write_steps(Half half) {
 }
 
 void TaskWriter::write_chain(double task_work, double budget, Launch& launch) {
-  sweeps_.clear();
+  halves_.clear();
   if (tuning_.geometry.indexing == Indexing::kHalved) {
     write_steps(Half::kWithout);
     write_steps(Half::kWith);
@@ -126,18 +119,18 @@ void TaskWriter::write_chain(double task_work, double budget, Launch& launch) {
       launch.segments.back().multiplier != segment.multiplier) {
     launch.segments.push_back(segment);
   }
-  const auto stride = static_cast<std::uint32_t>(std::clamp<double>(task_work / slice_work_, 1, slices_.count));
-  while (slices_.count != 0 && wants_more(budget, launch)) {
-    const auto slices = static_cast<std::uint16_t>(std::min(stride, slices_.count));
-    for (BlockTask task : sweeps_) {
-      task.first_slice = slices_.first;
-      task.slices = slices;
+  const auto stride = static_cast<std::uint32_t>(std::clamp<double>(task_work / track_work_, 1, tracks_.count));
+  while (tracks_.count != 0 && wants_more(budget, launch)) {
+    const auto tracks = static_cast<std::uint16_t>(std::min(stride, tracks_.count));
+    for (BlockTask task : halves_) {
+      task.first_track = tracks_.first;
+      task.tracks = tracks;
       tasks_.push_back(task);
       launch.segments.back().totals += tuning_.geometry.threads;
     }
-    slices_ = {slices_.first + slices, slices_.count - slices};
-    launch.work += slices * slice_work_;
-    launch.cost += slices * slice_work_;
+    tracks_ = {tracks_.first + tracks, tracks_.count - tracks};
+    launch.work += tracks * track_work_;
+    launch.cost += tracks * track_work_;
   }
 }
 

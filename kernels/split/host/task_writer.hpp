@@ -43,7 +43,7 @@ class TaskWriter {
   bool next_chain(Launch& launch);
   [[nodiscard]] bool wants_more(double budget, const Launch& launch) const;
   bool next_plan();
-  /// Writes the chain's steps for the white cells of `half`, and adds a task for them to `sweeps_`.
+  /// Writes the chain's steps for the white cells of `half`, and adds a task for them to `halves_`.
   void write_steps(Half half);
   void write_chain(double task_work, double budget, Launch& launch);
 
@@ -56,14 +56,14 @@ class TaskWriter {
   std::size_t next_unit_ = 0;
   std::vector<Mask> items_;
   std::vector<split::Plan> plans_;  ///< Of the item taken last, still to be cut.
-  std::optional<SliceSampler> sampler_;
+  std::optional<TrackSampler> sampler_;
   std::optional<ChainCutter> cutter_;
   double member_work_ = 0;
   Chain chain_;
-  Range slices_;  ///< Of the chain, still to be written.
-  double slice_work_ = 0;
+  Range tracks_;  ///< Of the chain, still to be written.
+  double track_work_ = 0;
 
-  std::vector<BlockTask> sweeps_;  ///< The one or two tasks that each run of the chain's slices gets.
+  std::vector<BlockTask> halves_;  ///< The one or two tasks that each run of the chain's tracks gets.
   std::vector<BlockTask> tasks_;
   std::vector<Step> steps_;
 };

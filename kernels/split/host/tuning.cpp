@@ -8,6 +8,7 @@
 #include "kernels/runtime/architectures.hpp"
 #include "kernels/runtime/check.hpp"
 #include "kernels/runtime/overrides.hpp"
+#include "kernels/split/host/cell_index.hpp"
 #include "kernels/split/host/step_maker.hpp"
 #include "kernels/split/work.hpp"
 #include "nqueens/errors.hpp"
@@ -28,9 +29,9 @@ struct Architecture {
 
 constexpr std::array<Architecture, 4> kArchitectures{{
     {70, 25, 20, 24},   // simulated on an A100
-    {86, 26, 18, 24},   // on an RTX 4090: in 100 KB, 24 warps at n=25 would need blocks of 12, and 5% more time
+    {86, 28, 20, 24},   // on an RTX 4090, which is like the 5090
     {90, 25, 20, 24},   // on an H100
-    {120, 26, 18, 24},  // on an RTX 5090, which is like the 4090
+    {120, 28, 20, 24},  // on an RTX 5090: in 100 KB, 24 warps at n=26 would be one block, and take 16% more time
 }};
 
 int enough_warps_per_sm(int n, const Card& card) {
@@ -38,8 +39,8 @@ int enough_warps_per_sm(int n, const Card& card) {
   return n < row.first_large_board ? row.warps_for_small_boards : row.warps_for_large_boards;
 }
 
-/// Each Indexing is faster than the next but needs more shared memory. Use the first that keeps this many warps
-/// resident.
+/// More windows and an earlier Indexing are faster, but need more shared memory. Give up only as much of them as keeps
+/// this many warps resident.
 constexpr int kLeastWarps = 12;
 /// Lists grow with the tables, so that a table takes few passes. At the longest they need 0.8 MB for each block.
 constexpr int kShortestList = 256;
@@ -49,8 +50,8 @@ constexpr int kMostTasksPerBlock = 12;
 constexpr int kLeastRoomForTasks = 1024;
 /// The most steps in a launch. The host writes them in milliseconds, so the card never waits long for its first work.
 constexpr int kMostSteps = 16384;
-/// A chain is cut if a block would take longer than this on one slice of it, which happens only on the widest boards.
-constexpr double kChainSeconds = 0.15;
+/// A chain is cut if a block would take longer than this on one track of it, which happens only on the widest boards.
+constexpr double kChainSeconds = 0.4;
 constexpr double kChainSecondsWithDisplay = 0.02;
 /// A block size is worth trying only if it reaches this fraction of the best occupancy of any size.
 constexpr double kLeastFillToTry = 0.85;
@@ -78,11 +79,8 @@ int resident_warps(const Tuning& tuning) { return tuning.blocks_per_sm * tuning.
 
 /// A Tuning for every block size that fits the card, smallest first.
 std::vector<Tuning> list_blocks(Geometry geometry, Indexing indexing, const Card& card) {
-  if (indexing == Indexing::kDirect && geometry.even_columns() > kNarrowColumns) return {};
-  const int ranked_columns = geometry.even_columns() - (indexing == Indexing::kHalved ? 1 : 0);
-  const int cells = indexing == Indexing::kDirect ? geometry.direct_cells() : central_binomial(ranked_columns);
   geometry.indexing = indexing;
-  geometry.table_cells = (cells + 3) / 4 * 4;
+  geometry.table_cells = lay_out_cells(geometry).table_cells;
   const void* kernel = kernel_for(indexing);
   const std::size_t most_bytes = allow_all_shared_memory(kernel, card.index);
 
@@ -108,11 +106,15 @@ Tuning choose_block(const Geometry& board, Indexing indexing, int threads, const
   return best;
 }
 
-Tuning choose_layout(const Geometry& board, int threads, Indexing first, const Card& card) {
-  for (const Indexing indexing : {Indexing::kDirect, Indexing::kRanked}) {
-    const Tuning tuning = indexing < first ? Tuning{} : choose_block(board, indexing, threads, card);
-    if (resident_warps(tuning) >= (threads == 0 ? kLeastWarps : 1)) return tuning;
+/// `board` has the most windows to use, and `first` is the first Indexing.
+Tuning choose_layout(Geometry board, int threads, Indexing first, const Card& card) {
+  for (; board.windows > 0; --board.windows) {
+    for (const Indexing indexing : {Indexing::kDirect, Indexing::kRanked}) {
+      const Tuning tuning = indexing < first ? Tuning{} : choose_block(board, indexing, threads, card);
+      if (resident_warps(tuning) >= (threads == 0 ? kLeastWarps : 1)) return tuning;
+    }
   }
+  board.windows = 1;
   return choose_block(board, Indexing::kHalved, threads, card);
 }
 
@@ -133,7 +135,8 @@ std::vector<Geometry> blocks_to_try(const Geometry& usual, Indexing indexing, co
 }
 
 std::string spell_out(const Geometry& geometry) {
-  return fmt::format("split.block={},split.ranked={:d}", geometry.threads, static_cast<int>(geometry.indexing));
+  return fmt::format("split.block={},split.ranked={},split.windows={}", geometry.threads,
+                     static_cast<int>(geometry.indexing), geometry.windows);
 }
 
 }  // namespace
@@ -143,13 +146,16 @@ Tuning tune(int n, const Card& card) {
   Geometry board{.n = n};
   board.most_cells = central_binomial(board.even_columns());
   board.packed_list_nodes = std::clamp(1 << board.even_columns(), kShortestList, kLongestList);
+  board.windows = kMostWindows;
   int threads = 0;
   int ranked = 0;
   const bool overridden = apply_overrides("split",
                                           {{"block", &threads, kWarpSize, kMaxThreads, kWarpSize},
                                            {"ranked", &ranked, 0, 2},
+                                           {"windows", &board.windows, 1, kMostWindows},
                                            {"list", &board.packed_list_nodes, kShortestList, 4 * kLongestList}},
                                           card);
+  board.windows = std::min(board.windows, board.most_windows());
   // Tables of wide boards have many rows, which would need more than kMaxTriplePasses passes with shorter lists.
   board.triple_list_nodes = std::max(board.packed_list_nodes / 4, n <= 24 ? kShortestList : 8 * kShortestList);
   board.triple_lists = StepMaker(board).most_triple_passes();

@@ -15,7 +15,7 @@ struct Tuning {
   // The capacity of one launch.
   std::size_t most_tasks = 0;
   std::size_t most_steps = 0;
-  /// The most search nodes in one slice of one chain, which is the smallest task and so the shortest launch.
+  /// The most search nodes in one track of one chain, which is the smallest task and so the shortest launch.
   double chain_work = 0;
   bool overridden = false;
 };

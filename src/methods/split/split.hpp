@@ -26,7 +26,7 @@ inline constexpr std::string_view kBoardScheme = "split-board";
 // What a Zen 4 core and a simulated SM of an RTX 5090 get through, to within a quarter from n=24 to 30. Both skip many
 // of the nodes that a plain search would visit.
 inline constexpr double kNodesPerCoreSecond = 2e9;
-inline constexpr double kNodesPerSmSecond = 9e9;
+inline constexpr double kNodesPerSmSecond = 1.3e10;
 
 /// How the CPU engine fills a table. Tests and benchmarks fix the choice.
 enum class Filling : std::uint8_t {

@@ -106,6 +106,12 @@ Handler chooseMultiply(Opcode& opcode, const Instruction& in) {
   return lanewise(in, [](u32, u32 a, u32 b, u32 c) { return a * b + c; });
 }
 
+u32 dotBytes(u32 a, u32 b) {
+  u32 sum = 0;
+  for (u32 shift = 0; shift < 32; shift += 8) sum += (a >> shift & 0xFF) * (b >> shift & 0xFF);
+  return sum;
+}
+
 enum LeaMode : u32 { kHighWord = 1, kSignExtended = 2 };
 
 // One word of (high:a << shift), plus b. The sources are a, b, high if there is one, and shift.
@@ -328,6 +334,8 @@ Handler chooseArithmetic(Opcode& opcode, Instruction& in) {
     return select;
   }
   if (name == "PRMT") return lanewise(in, [](u32, u32 a, u32 by, u32 b) { return permuteBytes(a, by, b); });
+  if (name == "IDP" && opcode.take("4A") && opcode.take("U8"))
+    return lanewise(in, [](u32, u32 a, u32 b, u32 c) { return c + dotBytes(a, b); });
   if (name == "POPC") return lanewise(in, [](u32, u32 a) -> u32 { return std::popcount(a); });
   if (name == "BREV") return lanewise(in, [](u32, u32 a) { return reverseBits(a); });
   if (name == "IABS") return lanewise(in, [](u32, u32 a) { return i32(a) < 0 ? -a : a; });

@@ -29,7 +29,7 @@ void assignPipe(std::string_view name, Instruction& in) {
     goesTo(Pipe::Uniform, 1);
   } else if (card.hasLightPipe && isOneOf(name, {"MOV", "SEL", "ISETP", "IADD", "VIADD", "VIMNMX"})) {
     goesTo(Pipe::Light, kLightPipeCycles * in.bytes / 4);
-  } else if (isOneOf(name, {"IMAD", "VIADD", "FMUL", "HFMA2"})) {
+  } else if (isOneOf(name, {"IMAD", "IDP", "VIADD", "FMUL", "HFMA2"})) {
     goesTo(Pipe::MultiplyAdd, widens || opcode.starts_with("IMAD.HI") ? kWideMultiplyCycles : kIntegerPipeCycles);
   } else if (isOneOf(name, {"POPC", "FLO", "BREV", "MUFU", "F2I", "I2F"})) {
     goesTo(Pipe::Xu, kXuPipeCycles);
