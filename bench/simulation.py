@@ -80,7 +80,8 @@ class Board:
         """For one sample, in nodes: a few tasks for each resident block, or triples for each thread."""
         if self.method == "dfs":
             return 9e7 if self.n <= 20 else 3.6e8 if self.n <= 25 else 1.4e9
-        return float(4.4e7 * 1.7 ** max(self.n - 24, 0))
+        has_tracks = self.n % 2 == 0 and self.n < 32 and not (self.queens or self.blocked)  # which make tasks larger
+        return float((1.8e8 if has_tracks else 4.4e7) * 1.7 ** max(self.n - 24, 0))
 
     def sample(self, seed: int, work: float) -> Sample:
         scheme = f"{self.method}-transposed" if self.transposed else self.method

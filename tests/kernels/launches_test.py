@@ -56,9 +56,10 @@ class Races(CommandTest):
             self.assert_prints(words, value, env=gpusim(races=1) | {"NQUEENS_TUNING": tuning})
 
     def test_they_show_when_our_synchronisation_is_removed(self):
-        for removed in ("bar.warp.sync", "bar.sync:4"):
+        # The third barrier is needed only between the sweeps of a track.
+        for (words, _), removed in ((TERM, "bar.warp.sync"), (TERM, "bar.sync:4"), (RING, "bar.sync:3")):
             with self.subTest(removed=removed):
-                self.assert_fails(TERM[0], 1, "race at shared offset", env=gpusim(races=1, remove=removed))
+                self.assert_fails(words, 1, "race at shared offset", env=gpusim(races=1, remove=removed))
 
     def test_a_missing_syncwarp_shows_only_to_the_detector(self):
         self.assert_prints(*TERM, env=gpusim(remove="bar.warp.sync"))
