@@ -23,8 +23,8 @@ __device__ inline int rank_among(unsigned lanes) {
 }
 
 /// Broadcasts lane 0's value. The compiler then knows that it is warp-uniform, and keeps it instead of recomputing it.
-/// Do not use this on a load from one address, which is known to be uniform already: before compute capability 9.0 the
-/// needless shuffle stops ptxas from proving convergence, and ./dev cycle-check then finds BRA.DIV in the machine code.
+/// Do not use this on a value that is known to be uniform already, such as a load from one address. Before compute
+/// capability 9.0 the needless shuffle stops ptxas from proving convergence, and ./dev cycle-check then fails.
 template <typename T>
 __device__ T uniform(T value) {
   return __shfl_sync(kAllLanes, value, 0);

@@ -197,7 +197,10 @@ void Sm::report() const {
   // On a card the next launch's blocks take the place of those that end, so the tail is charged at the full SM's pace.
   const double cycles = double(whileFull_.cycles) * instructions_ / whileFull_.instructions;
   const double warpCycles = double(now_) * warps_.size();
-  const auto isDivergenceCheck = [](const Line& line) { return line.opcode == "BRA.DIV"; };
+  // ptxas may settle a check late, and leave a branch that is never taken in code that is just as slow.
+  const auto isDivergenceCheck = [](const Line& line) {
+    return line.opcode == "BRA.DIV" || (line.opcode == "BRA" && line.guard == "!PT");
+  };
   log(instructions_,
       format(
           R"(,"cycles":%lu,"steady_cycles":%.0f,"steady_share":%.4f,"seconds":%.6e,"issue_use":%.4f,"memory_use":%.4f,)"
