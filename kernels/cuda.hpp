@@ -64,7 +64,10 @@ class Kernels {
 
   /// Values for Card::tuning that are worth trying on this board. The first spells out what the card would use now, and
   /// is the only one if NQUEENS_TUNING or the card has settings for the method already.
-  [[nodiscard]] virtual std::vector<std::string> tunings(int /*n*/, const Card& /*card*/) const { return {""}; }
+  [[nodiscard]] virtual std::vector<std::string> tunings(const Board& /*board*/, const Config& /*config*/,
+                                                         const Card& /*card*/) const {
+    return {""};
+  }
 };
 
 }  // namespace nqueens::cuda

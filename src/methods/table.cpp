@@ -181,7 +181,7 @@ std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const 
 }
 
 std::vector<std::string> tunings_for(const Board& board, const Config& config, const cuda::Card& card) {
-  return started_kernels(config.method, card).tunings(board.size(), card);
+  return started_kernels(config.method, card).tunings(board, config, card);
 }
 
 }  // namespace nqueens

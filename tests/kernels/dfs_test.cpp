@@ -95,7 +95,7 @@ TEST(DfsCuda, ASampleIsEvenAndTheSameUnderEveryTuning) {
   double sum = 0;
   for (int seed = 0; seed < 10; ++seed) sum += total("", seed).to_double();
   EXPECT_NEAR(sum / 10 / 0.05 / published_total(15).to_double(), 1, 0.03);
-  const std::vector<std::string> tunings = dfs::kernels().tunings(15, first_card());
+  const std::vector<std::string> tunings = dfs::kernels().tunings(Board(15), {}, first_card());
   EXPECT_GT(tunings.size(), 1);
   for (const std::string& tuning : tunings) EXPECT_EQ(total(tuning, 0), total("", 0)) << tuning;
 }

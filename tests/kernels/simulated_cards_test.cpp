@@ -68,7 +68,7 @@ std::string fewest_split_warps() {
 
 template <int kSize>
 std::string tunings_at() {
-  return fmt::format("{}.", fmt::join(split_kernel::tunings_to_try(kSize, find_cards().cards.at(0)), " "));
+  return fmt::format("{}.", fmt::join(split::kernels().tunings(Board(kSize), {}, find_cards().cards.at(0)), " "));
 }
 
 /// One table whose queens all stand in row 0. Only their columns then keep them apart, so all k! placements fall into

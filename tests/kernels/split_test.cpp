@@ -136,6 +136,15 @@ TEST(SplitOnCard, WindowsGiveTheValuesOfUnsharedTables) {
   }
 }
 
+TEST(SplitOnCard, OnlyCountsWithTracksMakeRoomForWindows) {
+  const auto usual = [](const Board& board, bool for_audit) {
+    return split::kernels().tunings(board, {.for_audit = for_audit}, card()).front();
+  };
+  EXPECT_TRUE(usual(Board(24), false).ends_with("split.windows=3"));
+  EXPECT_TRUE(usual(Board(24), true).ends_with("split.windows=1"));
+  EXPECT_TRUE(usual(Board(24).block_squares("b1"), false).ends_with("split.windows=1"));
+}
+
 TEST(SplitOnCard, WindowsHoldForRowsAboveThePackedOnes) {
   // The second class of one colour has ten queens.
   test::check_known(card_engine, test::kRings, {0x30c30c3});
@@ -192,10 +201,10 @@ TEST(SplitSample, IsTheSameUnderEveryTuning) {
   const Job job = split::make_job(22);
   const Count usual = sampled(job, {2e-5});
   EXPECT_GT(usual, 0);
-  const std::vector<std::string> tunings = tunings_to_try(22, card());
+  const std::vector<std::string> tunings = tunings_to_try(22, card(), true);
   EXPECT_GT(tunings.size(), 1);
   for (const std::string& tuning : tunings) EXPECT_EQ(sampled(job, {2e-5}, tuning), usual) << tuning;
-  EXPECT_EQ(tunings_to_try(22, card_with("split.block=96")),
+  EXPECT_EQ(tunings_to_try(22, card_with("split.block=96"), true),
             std::vector<std::string>{"split.block=96,split.ranked=0,split.windows=3"});
 }
 

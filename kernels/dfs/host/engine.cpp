@@ -49,7 +49,8 @@ class DfsKernels final : public Kernels {
     return std::make_unique<DfsEngine>(job, config, card, sample);
   }
 
-  [[nodiscard]] std::vector<std::string> tunings(int /*n*/, const Card& card) const override {
+  [[nodiscard]] std::vector<std::string> tunings(const Board& /*board*/, const Config& /*config*/,
+                                                 const Card& card) const override {
     return tunings_to_try(card);
   }
 };

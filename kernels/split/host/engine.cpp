@@ -48,8 +48,7 @@ class SplitKernels final : public Kernels {
  public:
   [[nodiscard]] std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const Card& card,
                                                     const std::optional<Sample>& sample) const override {
-    const int n = job.board.size();
-    Tuning tuning = tune(n, card);
+    Tuning tuning = tune(job.board.size(), card, has_tracks(job.board, config));
     if (sample && sample->one_launch) {
       // Nearly every task of a sample has steps of its own.
       tuning.most_tasks = std::max<std::size_t>(tuning.most_tasks, 1 << 14);
@@ -59,8 +58,14 @@ class SplitKernels final : public Kernels {
     return split_kernel::make_engine(job, settings, card, tuning, sample);
   }
 
-  [[nodiscard]] std::vector<std::string> tunings(int n, const Card& card) const override {
-    return tunings_to_try(n, card);
+  [[nodiscard]] std::vector<std::string> tunings(const Board& board, const Config& config,
+                                                 const Card& card) const override {
+    return tunings_to_try(board.size(), card, has_tracks(board, config));
+  }
+
+ private:
+  static bool has_tracks(const Board& board, const Config& config) {
+    return split::has_rings(board) && !config.for_audit;
   }
 };
 

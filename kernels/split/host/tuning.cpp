@@ -141,7 +141,7 @@ std::string spell_out(const Geometry& geometry) {
 
 }  // namespace
 
-Tuning tune(int n, const Card& card) {
+Tuning tune(int n, const Card& card, bool tracks) {
   start(card);
   Geometry board{.n = n};
   board.most_cells = central_binomial(board.even_columns());
@@ -155,7 +155,7 @@ Tuning tune(int n, const Card& card) {
                                            {"windows", &board.windows, 1, kMostWindows},
                                            {"list", &board.packed_list_nodes, kShortestList, 4 * kLongestList}},
                                           card);
-  board.windows = std::min(board.windows, board.most_windows());
+  board.windows = tracks ? std::min(board.windows, board.most_windows()) : 1;
   // Tables of wide boards have many rows, which would need more than kMaxTriplePasses passes with shorter lists.
   board.triple_list_nodes = std::max(board.packed_list_nodes / 4, n <= 24 ? kShortestList : 8 * kShortestList);
   board.triple_lists = StepMaker(board).most_triple_passes();
@@ -174,8 +174,8 @@ Tuning tune(int n, const Card& card) {
   return tuning;
 }
 
-std::vector<std::string> tunings_to_try(int n, const Card& card) {
-  const Tuning usual = tune(n, card);
+std::vector<std::string> tunings_to_try(int n, const Card& card, bool tracks) {
+  const Tuning usual = tune(n, card, tracks);
   std::vector<std::string> tunings{spell_out(usual.geometry)};
   if (usual.overridden) return tunings;
   const Indexing other = usual.geometry.indexing == Indexing::kHalved ? Indexing::kHalved : Indexing::kDirect;

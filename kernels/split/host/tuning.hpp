@@ -20,10 +20,11 @@ struct Tuning {
   bool overridden = false;
 };
 
-/// Starts the card, leaves it current, and raises the kernel's limit on dynamic shared memory.
-Tuning tune(int n, const Card& card);
+/// Starts the card, leaves it current, and raises the kernel's limit on dynamic shared memory. Without `tracks`
+/// no table needs room for more than one window.
+Tuning tune(int n, const Card& card, bool tracks = true);
 
 /// See Kernels::tunings.
-std::vector<std::string> tunings_to_try(int n, const Card& card);
+std::vector<std::string> tunings_to_try(int n, const Card& card, bool tracks);
 
 }  // namespace nqueens::cuda::split_kernel
