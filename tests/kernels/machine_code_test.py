@@ -89,6 +89,13 @@ class TheTimedMode(CommandTest):
         self.run_case("bank_conflicts")
         self.assertEqual([round(launch["cycles"] / (16 * 1024)) for launch in self.launches()], [8, 32])
 
+    def test_barriers_and_shared_loads_take_what_was_published_of_an_h100(self):
+        for case in ("barriers", "load_chain"):
+            self.run_case(case)
+        *barriers, loads = (launch["cycles"] for launch in self.launches())
+        self.assertEqual([round(cycles / 1024) for cycles in barriers], [14, 20, 44, 76])
+        self.assertEqual(round(loads / 4096), 23)
+
     def test_a_chain_pays_its_latency_and_other_warps_run_meanwhile(self):
         self.run_case("latency")
         one, four = (launch["cycles"] / 1024 for launch in self.launches())

@@ -62,3 +62,29 @@ CASE(latency) {
   for (u32 warps : {1, 4}) chained<<<1, 32 * warps>>>(zeros(128));
   OK(cudaDeviceSynchronize());
 }
+
+// 1,024 barriers in a row.
+__global__ void synchronising() {
+#pragma unroll 256
+  for (u32 round = 0; round < 1024; ++round) __syncthreads();
+}
+
+CASE(barriers) {
+  for (u32 warps : {1, 4, 16, 32}) synchronising<<<1, 32 * warps>>>();
+  OK(cudaDeviceSynchronize());
+}
+
+// A chain of 4,096 loads of a cell that holds its own address.
+__global__ void chased(u32* result) {
+  __shared__ volatile u32 cell;
+  u32 address = __cvta_generic_to_shared(const_cast<u32*>(&cell));
+  cell = address;
+#pragma unroll 256
+  for (u32 round = 0; round < 4096; ++round) asm volatile("ld.volatile.shared.u32 %0, [%0];" : "+r"(address));
+  *result = address;
+}
+
+CASE(load_chain) {
+  chased<<<1, 1>>>(zeros(1));
+  OK(cudaDeviceSynchronize());
+}

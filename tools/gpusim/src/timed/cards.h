@@ -1,5 +1,6 @@
 // Every constant of the timed mode, with its source. Change one only for a measurement on a card.
 //
+//   H        github.com/lomolisso/h100-microbench, experiments 04 and 07, measured on an H100 NVL
 //   N        the notes of github.com/cicuvc/nvidia-sass-document, measured on an RTX 5090 and used for every card
 //   P        cuda-notes.md of github.com/peterallenwebb/pnqueens
 //   Q        github.com/ademeure/QuickRunCUDA, measured on a B300 only
@@ -30,8 +31,9 @@ constexpr u32 kAtomicWavefronts         = 1;     // Q; those of a shared atomic,
 constexpr u32 kTakenBranch              = 10;    // fitted
 constexpr u32 kDivergence               = 10;    // assumed; on top of a taken branch
 constexpr u32 kIndirectBranch           = 20;    // assumed
-constexpr u32 kBarrierLatency           = 22;    // assumed
-constexpr u32 kSharedLatency            = 26;    // assumed; shuffles too
+constexpr u32 kBarrierArrivalCycles     = 2;     // H, Q, and N, adu_topology; an SM counts one warp in this time
+constexpr u32 kBarrierLatency           = 12;    // H, and assumed for other GPUs; from the last count to the release
+constexpr u32 kShuffleLatency           = 26;    // assumed
 constexpr u32 kSharedAtomicLatency      = 38;    // assumed
 constexpr u32 kXuLatency                = 18;    // assumed
 constexpr u32 kL1Latency                = 33;    // assumed
@@ -56,6 +58,7 @@ struct Card {
   u32 sms;                // the makers' data
   double gigahertz;       // P for the RTX 5090; else assumed
   u32 requestCycles;      // N for 2; else assumed. An SM admits one memory instruction in this time
+  u32 sharedLatency;      // H for the H100; else assumed. From a load to a load whose address it gives
   u32 l2Latency;          // assumed
   u32 dramLatency;        // assumed
   u32 l2KilobytesPerSm;   // assumed
@@ -63,11 +66,11 @@ struct Card {
 };
 
 constexpr Card kCards[] = {
-    // name     cc   SMs  GHz   request  L2   DRAM  L2 KB  light
-    {"rtx5090", 120, 170, 2.75, 2,       350, 750,  560,   true},
-    {"rtx4090", 89,  128, 2.7,  2,       350, 750,  560,   false},
-    {"h100",    90,  132, 1.98, 1,       260, 520,  300,   false},
-    {"a100",    80,  108, 1.41, 1,       260, 520,  300,   false},
+    // name     cc   SMs  GHz   request  shared  L2   DRAM  L2 KB  light
+    {"rtx5090", 120, 170, 2.75, 2,       26,     350, 750,  560,   true},
+    {"rtx4090", 89,  128, 2.7,  2,       26,     350, 750,  560,   false},
+    {"h100",    90,  132, 1.98, 1,       23,     260, 520,  300,   false},
+    {"a100",    80,  108, 1.41, 1,       26,     260, 520,  300,   false},
 };
 // clang-format on
 

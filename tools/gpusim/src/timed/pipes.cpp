@@ -6,7 +6,8 @@ namespace gpusim::timed {
 namespace {
 
 u32 latencyOf(std::string_view name, bool uniform) {
-  if (isOneOf(name, {"LDS", "STS", "SHFL"})) return kSharedLatency;
+  if (isOneOf(name, {"LDS", "STS"})) return config().card->sharedLatency;
+  if (name == "SHFL") return kShuffleLatency;
   if (isOneOf(name, {"LDG", "STG", "ATOMG", "RED", "REDG"})) return kL1Latency;
   if (isOneOf(name, {"LDL", "STL"})) return kLocalLatency;
   if (isOneOf(name, {"LDC", "LDCU"})) return uniform ? kUniformConstantLatency : kConstantLatency;

@@ -174,6 +174,7 @@ void Sm::arriveOrExit(Slot& slot) {
   if (slot.warp->live) {
     slot.atBarrierSince = now_;
     ++block.warpsAtBarrier;
+    arrivalsCounted_ = std::max(arrivalsCounted_, now_) + kBarrierArrivalCycles;
   } else {
     --block.liveWarps;
     if (started_ == volumeOf(geometry.grid) && !whileFull_.cycles) whileFull_ = {now_, instructions_};
@@ -186,7 +187,7 @@ void Sm::arriveOrExit(Slot& slot) {
     if (!other.warp->live) continue;
     atBarriers_ += now_ - other.atBarrierSince;
     counts_[other.warp->next].waiting += now_ - other.atBarrierSince;
-    wake(other, now_ + kBarrierLatency);
+    wake(other, std::max(arrivalsCounted_, now_) + kBarrierLatency);
   }
   finished_ += !block.liveWarps;
   if (!block.liveWarps && started_ < volumeOf(geometry.grid)) startBlock(place);

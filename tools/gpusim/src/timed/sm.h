@@ -86,6 +86,7 @@ class Sm : public Grid {
   Turns requests_, banks_;
 
   u64 now_ = 1;
+  u64 arrivalsCounted_ = 0;         // the cycle by which the SM has counted all the warps that came to a barrier
   u64 started_ = 0, finished_ = 0;  // blocks
   u64 instructions_ = 0, wavefronts_ = 0;
   Progress whileFull_;                       // up to the first exit of a warp that no other will replace
