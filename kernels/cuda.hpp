@@ -50,7 +50,7 @@ void release(const Card& card);
 /// sum is the same under each of a method's tunings.
 struct Sample {
   double share = 1;
-  std::uint64_t seed = 0;
+  std::uint64_t seed = 0;   ///< Of the first batch. Each later batch has the next.
   bool one_launch = false;  ///< As far as there is room, however long it takes. For simulators and profilers.
 };
 

@@ -6,7 +6,7 @@ namespace nqueens::cuda {
 namespace {
 
 constexpr double kDisplaySeconds = 0.02;
-constexpr double kUsualSeconds = 0.06;
+constexpr double kUsualSeconds = 0.15;
 /// The first launch is small, so that it ends soon even on a card that is far slower than was guessed.
 constexpr double kFirstSeconds = 1e-4;
 constexpr double kDecay = 0.75;

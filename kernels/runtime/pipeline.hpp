@@ -1,15 +1,23 @@
-// Keeps a card busy with launches, whatever they search.
+// The engine of a GPU, for every method: it keeps the GPU busy with launches, and uses no launch that fails its check.
 //
-// A launch is a copy to the card, the method's kernels, the reduction and a copy back. Several are in flight, each in a
-// slot with its own buffers and streams. So the host prepares one while the card runs others, and each launch fills the
-// SMs that the tail of the previous one leaves idle.
+// A launch is a copy to the GPU, the method's kernel, the reduction and a copy back. Several are in flight, each in a
+// slot with its own buffers and stream. So the host prepares one while the GPU runs others, and later launches fill the
+// SMs that the last tasks of a launch leave idle. Launches are collected as they end, and those of the next batch
+// follow without a pause.
+//
+// A *probe* is a small piece of the job's own work, whose value the CPU has computed. Every launch carries some among
+// its tasks, so the check has the kernel, the geometry and the tuning of the count. An engine's first launch carries
+// all of them.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -32,14 +40,15 @@ struct Capacity {
 struct Segment {
   std::size_t unit = 0;  ///< The unit's index in the batch. A unit may span any number of segments and launches.
   std::size_t totals = 0;
-  std::uint64_t multiplier = 1;  ///< The host multiplies their sum by it, in 128 bits.
-  std::string_view counter;      ///< If not empty, the totals count this kind of work, and belong to no unit.
+  std::uint64_t multiplier = 1;   ///< The host multiplies their sum by it, in 128 bits.
+  std::string_view counter;       ///< If not empty, the totals count this kind of work, and belong to no unit.
+  std::optional<Count> expected;  ///< If set, the totals are those of probes, and must have this sum.
 };
 
 /// What the pipeline must know of one launch.
 struct Launch {
   std::size_t input_bytes = 0;
-  /// The segments cover the totals in order, from index 0, without gaps. With none, nothing goes to the card.
+  /// The segments cover the totals in order, from index 0, without gaps. With none, nothing goes to the GPU.
   std::vector<Segment> segments;
   double work = 0;  ///< In the same measure as the budget of Feed::prepare.
   double cost = 0;  ///< For Control::advance, in the measure of Unit::cost.
@@ -48,21 +57,28 @@ struct Launch {
   WorkCounts host_work;  ///< Work that the host did itself for this launch.
 };
 
-/// One slot's memory on the card, each part aligned to 256 bytes, and its stream.
+/// One slot's memory on the GPU, and its stream. `input`, `scratch` and `totals` are aligned to 256 bytes.
 struct LaunchSite {
-  std::byte* input;       ///< Kernels may change it: a task counter sent as 0 needs no memset.
+  const std::byte* input;
+  /// A counter from which the kernel may draw its tasks. It starts at 0, and a stop sets it past the last task.
+  std::uint32_t* next_task;
   std::byte* scratch;     ///< Uninitialised.
   std::uint64_t* totals;  ///< Uninitialised. Kernels must write every total that a segment covers.
   cudaStream_t stream;
 };
 
-/// A method's side of one batch: it cuts the units into launches, in their order.
+/// A method's side of the pipeline: it cuts each batch into launches, in the order of its units.
 class Feed {
  public:
   Feed() = default;
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
   virtual ~Feed() = default;
+
+  [[nodiscard]] virtual Capacity capacity() const = 0;
+
+  /// Starts on a batch, which may be empty. The units stay valid until the next call.
+  virtual void begin(std::span<const Unit> units) = 0;
 
   /// Writes the next launch's input, with about `budget` work but always enough to make progress, and fills in
   /// `launch`, which starts empty. Called until `whole_units` covers the batch. Should take only milliseconds.
@@ -72,24 +88,94 @@ class Feed {
   virtual void enqueue(const LaunchSite& site) = 0;
 };
 
-class Slot;
+/// The name in WorkCounts for the probes that were run.
+inline constexpr std::string_view kProbes = "probes";
 
-class Pipeline {
+inline constexpr std::size_t kTasksPerProbe = 256;
+
+/// Hands out a job's probes in turn. A `Probe` has its `value`.
+template <typename Probe>
+class Probes {
  public:
-  /// Starts the card and leaves it current. See LaunchSizer for `work_per_sm_second`.
-  Pipeline(const Card& card, const Capacity& capacity, double work_per_sm_second);
-  Pipeline(const Pipeline&) = delete;
-  Pipeline& operator=(const Pipeline&) = delete;
-  ~Pipeline();
+  explicit Probes(std::vector<Probe> probes) : probes_(std::move(probes)) {}
 
-  /// Engine::run for a batch of `units` units. After a stop it waits only for the launches in flight.
-  BatchResult run(Feed& feed, std::size_t units, const Control& control);
+  [[nodiscard]] std::span<const Probe> all() const { return probes_; }
+
+  /// How many a launch must add to its own, so that the first launch has every one.
+  [[nodiscard]] std::size_t unused() const { return probes_.size() - std::min(probes_.size(), used_); }
+
+  /// How many go with this many tasks, where a probe is as long as a task.
+  [[nodiscard]] std::size_t among(std::size_t tasks) const {
+    return probes_.empty() ? 0 : std::max(unused(), (tasks + kTasksPerProbe - 1) / kTasksPerProbe);
+  }
+
+  /// Calls `add` on the next `count` probes, and gives `launch` their segment, with `totals` for each.
+  void take(std::size_t count, std::size_t totals, Launch& launch, const auto& add) {
+    if (count == 0) return;
+    Count expected;
+    for (std::size_t taken = 0; taken < count; ++taken) {
+      const Probe& probe = probes_[used_++ % probes_.size()];
+      expected += probe.value;
+      add(probe);
+    }
+    launch.segments.push_back({.totals = count * totals, .expected = expected});
+    launch.host_work.add(kProbes, count);
+  }
 
  private:
+  std::vector<Probe> probes_;
+  std::size_t used_ = 0;
+};
+
+class Slot;
+
+class Pipeline final : public Engine {
+ public:
+  /// The GPU must have been started. See LaunchSizer for `work_per_sm_second`.
+  Pipeline(const Card& card, std::unique_ptr<Feed> feed, double work_per_sm_second);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline() override;
+
+  BatchResult run(std::span<const Unit> units, const Control& control) override;
+
+  /// After a stop it hands in what is finished of the oldest batch, and then waits only for the tasks that have begun.
+  void run_all(const Batches& batches, const Control& control) override;
+
+ private:
+  struct Batch {
+    std::vector<Unit> units;
+    BatchResult result;
+    /// Launch::whole_units of its latest launch. Empty before the first.
+    std::optional<std::size_t> submitted_units;
+
+    [[nodiscard]] bool all_submitted() const { return submitted_units == units.size(); }
+  };
+
+  /// A slot that is in use.
+  struct Flight {
+    std::unique_ptr<Slot> slot;
+    Batch* batch;
+    std::size_t first_unit;  ///< The first of the batch's units that may have work in this launch.
+  };
+
+  // Each of these returns whether it found something to do.
+  bool submit(const Batches& batches);
+  bool collect(const Control& control);
+  bool hand_in(const Batches& batches);
+
+  void abandon(const Batches& batches);
+
   int card_;
+  std::unique_ptr<Feed> feed_;  ///< Before the slots, which wait for the kernels that use its tables.
   LaunchSizer sizer_;
-  std::vector<std::unique_ptr<Slot>> slots_;
-  Event latest_search_end_;  ///< The latest end of a search among the launches collected so far.
+  /// High priority, or a reduction would wait behind every block of later launches.
+  Stream result_stream_ = make_stream(Priority::kUrgent);
+  Stream stop_stream_ = make_stream();
+  Event latest_search_end_ = make_event();  ///< Among the launches collected so far.
+  std::deque<Batch> batches_;               ///< The oldest first.
+  std::vector<std::unique_ptr<Slot>> free_slots_;
+  std::vector<Flight> flights_;  ///< The oldest first.
 };
 
 }  // namespace nqueens::cuda

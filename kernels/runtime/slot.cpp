@@ -15,16 +15,22 @@ constexpr std::size_t kTotalsPerSum = 256;
 
 std::size_t most_sums(const Capacity& capacity) { return capacity.segments + capacity.totals / kTotalsPerSum; }
 
-std::size_t bounds_offset(std::size_t input_bytes) {
-  return (input_bytes + sizeof(std::uint32_t) - 1) / sizeof(std::uint32_t) * sizeof(std::uint32_t);
-}
+/// Far past any launch's last task, and far from wrapping however many threads still draw.
+constexpr std::uint32_t kNoMoreTasks = 1U << 31;
 
+std::size_t whole_words(std::size_t bytes) { return (bytes + sizeof(std::uint32_t) - 1) / sizeof(std::uint32_t); }
+
+/// The input, the task counter, and one more bound than there are sums.
 std::size_t upload_bytes(std::size_t input_bytes, std::size_t sums) {
-  return bounds_offset(input_bytes) + (sums + 1) * sizeof(std::uint32_t);
+  return (whole_words(input_bytes) + 1 + sums + 1) * sizeof(std::uint32_t);
 }
 
-void record(const Event& event, const Stream& stream) {
-  check(cudaEventRecord(event.get(), stream.get()), "record an event");
+void record(const Event& event, cudaStream_t stream) { check(cudaEventRecord(event.get(), stream), "record an event"); }
+
+bool has_passed(const Event& event) {
+  const cudaError_t status = cudaEventQuery(event.get());
+  if (status != cudaErrorNotReady) check(status, "finish a launch");
+  return status == cudaSuccess;
 }
 
 double seconds_between(const Event& first, const Event& second) {
@@ -46,19 +52,20 @@ double seconds_spanned(std::span<const SealedSum> sums) {
 
 }  // namespace
 
-Slot::Slot(const Capacity& capacity)
+Slot::Slot(const Capacity& capacity, cudaStream_t result_stream)
     : capacity_(capacity),
       host_input_(make_pinned_buffer<std::byte>(upload_bytes(capacity.input_bytes, most_sums(capacity)))),
       input_(make_device_buffer<std::byte>(upload_bytes(capacity.input_bytes, most_sums(capacity)))),
       scratch_(make_device_buffer<std::byte>(capacity.scratch_bytes)),
       totals_(make_device_buffer<std::uint64_t>(capacity.totals)),
       sums_(make_device_buffer<SealedSum>(most_sums(capacity))),
-      host_sums_(make_pinned_buffer<SealedSum>(most_sums(capacity))) {
+      host_sums_(make_pinned_buffer<SealedSum>(most_sums(capacity))),
+      result_stream_(result_stream) {
   launch_.segments.reserve(capacity.segments);
 }
 
 Slot::~Slot() {
-  for (cudaStream_t stream : {search_stream_.get(), result_stream_.get()}) {
+  for (cudaStream_t stream : {search_stream_.get(), result_stream_}) {
     if (cudaStreamSynchronize(stream) != cudaSuccess) cudaGetLastError();
   }
 }
@@ -76,50 +83,73 @@ void Slot::prepare(Feed& feed, double budget) {
   }
 }
 
-std::uint32_t Slot::write_bounds(std::uint32_t* bounds) const {
-  std::uint32_t sums = 0;
+std::uint32_t* Slot::words_after(std::byte* input) const {
+  return reinterpret_cast<std::uint32_t*>(input) + whole_words(launch_.input_bytes);
+}
+
+void Slot::write_bounds(std::uint32_t* bounds) {
+  serial_ += std::exchange(sum_count_, 0);
   bounds[0] = 0;
   for (const Segment& segment : launch_.segments) {
-    for (std::size_t done = 0; done < segment.totals; done += kTotalsPerSum, ++sums) {
-      bounds[sums + 1] = bounds[sums] + std::min(kTotalsPerSum, segment.totals - done);
+    for (std::size_t done = 0; done < segment.totals; done += kTotalsPerSum, ++sum_count_) {
+      bounds[sum_count_ + 1] = bounds[sum_count_] + std::min(kTotalsPerSum, segment.totals - done);
     }
   }
-  return sums;
 }
 
 void Slot::submit(Feed& feed) {
   if (launch_.segments.empty()) return;
-  const std::size_t offset = bounds_offset(launch_.input_bytes);
-  const std::uint32_t sums = write_bounds(reinterpret_cast<std::uint32_t*>(host_input_.get() + offset));
+  std::uint32_t* const words = words_after(host_input_.get());
+  words[0] = 0;
+  write_bounds(words + 1);
 
+  cudaStream_t stream = search_stream_.get();
   std::optional<ProfilerRange> range("copy in");
-  record(began_, search_stream_);
-  check(cudaMemcpyAsync(input_.get(), host_input_.get(), upload_bytes(launch_.input_bytes, sums),
-                        cudaMemcpyHostToDevice, search_stream_.get()),
+  record(began_, stream);
+  check(cudaMemcpyAsync(input_.get(), host_input_.get(), upload_bytes(launch_.input_bytes, sum_count_),
+                        cudaMemcpyHostToDevice, stream),
         "copy work to the card");
-  record(uploaded_, search_stream_);
+  record(uploaded_, stream);
   range.emplace("search");
-  feed.enqueue({input_.get(), scratch_.get(), totals_.get(), search_stream_.get()});
+  feed.enqueue({input_.get(), words_after(input_.get()), scratch_.get(), totals_.get(), stream});
   check(cudaGetLastError(), "launch the search");
-  record(searched_, search_stream_);
+  record(searched_, stream);
+  stage_ = Stage::kSearching;
+}
 
-  range.emplace("reduction");
-  check(cudaStreamWaitEvent(result_stream_.get(), searched_.get()), "order two streams");
-  reduce_async(totals_.get(), reinterpret_cast<const std::uint32_t*>(input_.get() + offset), sums, serial_, sums_.get(),
-               result_stream_.get());
-  record(reduced_, result_stream_);
-  range.emplace("copy out");
-  check(cudaMemcpyAsync(host_sums_.get(), sums_.get(), sums * sizeof(SealedSum), cudaMemcpyDeviceToHost,
-                        result_stream_.get()),
-        "copy sums from the card");
-  record(ended_, result_stream_);
+bool Slot::poll() {
+  if (stage_ == Stage::kSearching && has_passed(searched_)) {
+    std::optional<ProfilerRange> range("reduction");
+    reduce_async(totals_.get(), words_after(input_.get()) + 1, sum_count_, serial_, sums_.get(), result_stream_);
+    record(reduced_, result_stream_);
+    range.emplace("copy out");
+    check(cudaMemcpyAsync(host_sums_.get(), sums_.get(), sum_count_ * sizeof(SealedSum), cudaMemcpyDeviceToHost,
+                          result_stream_),
+          "copy sums from the card");
+    record(ended_, result_stream_);
+    stage_ = Stage::kReducing;
+  }
+  if (stage_ == Stage::kReducing && has_passed(ended_)) stage_ = Stage::kIdle;
+  return stage_ == Stage::kIdle;
+}
+
+void Slot::cancel(cudaStream_t stream) {
+  if (stage_ != Stage::kSearching) return;
+  check(cudaStreamWaitEvent(stream, uploaded_.get()), "order two streams");
+  check(cudaMemcpyAsync(words_after(input_.get()), &kNoMoreTasks, sizeof(kNoMoreTasks), cudaMemcpyHostToDevice, stream),
+        "stop a launch");
+}
+
+void Slot::discard() {
+  if (stage_ == Stage::kIdle) return;
+  check(cudaEventSynchronize((stage_ == Stage::kSearching ? searched_ : ended_).get()), "finish a launch");
+  stage_ = Stage::kIdle;
 }
 
 double Slot::finish(BatchResult& result, Event& latest_search_end) {
   result.work += launch_.host_work;
   if (launch_.segments.empty()) return 0;
   const ProfilerRange range("wait and add");
-  check(cudaEventSynchronize(ended_.get()), "finish a launch");
   add_sums(result);
   result.times.copies += seconds_between(began_, uploaded_) + seconds_between(reduced_, ended_);
 
@@ -134,16 +164,19 @@ double Slot::finish(BatchResult& result, Event& latest_search_end) {
 
 void Slot::add_sums(BatchResult& result) {
   const SealedSum* sum = host_sums_.get();
+  std::uint64_t serial = serial_;
   for (const Segment& segment : launch_.segments) {
     Count total;
     for (std::size_t done = 0; done < segment.totals; done += kTotalsPerSum, ++sum) {
-      if (sum->seal != seal_of(*sum, serial_++)) {
+      if (sum->seal != seal_of(*sum, serial++)) {
         throw DeviceError("a sum was damaged on its way from the card: its checksum is wrong");
       }
       total += Count::from_words(sum->high, sum->low);
     }
     total *= segment.multiplier;
-    if (!segment.counter.empty()) {
+    if (segment.expected) {
+      if (total != segment.expected) throw DeviceError("it miscalculates: work that the CPU also did gave another value");
+    } else if (!segment.counter.empty()) {
       result.work.add(segment.counter, total.low_word());
     } else {
       std::optional<Count>& value = result.values.at(segment.unit);

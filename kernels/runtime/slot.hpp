@@ -1,4 +1,4 @@
-// The buffers, streams and events of one launch in flight.
+// The buffers, stream and events of one launch in flight.
 #pragma once
 
 #include <cstddef>
@@ -13,30 +13,44 @@ namespace nqueens::cuda {
 
 class Slot {
  public:
-  explicit Slot(const Capacity& capacity);
+  /// All slots share the `result_stream`, for the reduction and the copy back.
+  Slot(const Capacity& capacity, cudaStream_t result_stream);
   Slot(const Slot&) = delete;
   Slot& operator=(const Slot&) = delete;
   /// Waits for queued work, which uses the buffers.
   ~Slot();
 
   void prepare(Feed& feed, double budget);
-  /// Queues the whole launch and returns at once.
+  /// Queues the copy to the GPU and the search, and returns at once.
   void submit(Feed& feed);
-  /// Sleeps until the launch has ended, checks its sums and adds them to `result`. Returns the seconds for which its
-  /// search ran after `latest_search_end`, and makes that event the end of this search if that is later.
+  /// Whether the launch has ended. It queues the reduction once the search is over: any sooner, and a long search would
+  /// hold up the results of the other slots.
+  bool poll();
+  /// Checks the sums of a launch that has ended, and adds them to `result`. Returns the seconds for which its search ran
+  /// after `latest_search_end`, and makes that event the end of this search if that is later.
   double finish(BatchResult& result, Event& latest_search_end);
+
+  /// Queues a copy on `stream` that leaves the search no more tasks to draw. The launch can then only be discarded.
+  void cancel(cudaStream_t stream);
+  /// Waits for the launch, and ignores its result.
+  void discard();
 
   [[nodiscard]] const Launch& launch() const { return launch_; }
 
  private:
-  std::uint32_t write_bounds(std::uint32_t* bounds) const;
+  enum class Stage : std::uint8_t { kIdle, kSearching, kReducing };
+
+  /// The task counter, and after it the reduction's bounds. They follow the method's input, so one copy takes all.
+  [[nodiscard]] std::uint32_t* words_after(std::byte* input) const;
+  void write_bounds(std::uint32_t* bounds);
   void add_sums(BatchResult& result);
 
   Capacity capacity_;
   Launch launch_;
-  std::uint64_t serial_ = 0;  ///< The serial number of the next sum to be read. See seal_of.
+  Stage stage_ = Stage::kIdle;
+  std::uint32_t sum_count_ = 0;
+  std::uint64_t serial_ = 0;  ///< The serial number of the launch's first sum. See seal_of.
 
-  // The reduction's bounds follow the method's input, so that one copy takes both.
   PinnedBuffer<std::byte> host_input_;
   DeviceBuffer<std::byte> input_;
   DeviceBuffer<std::byte> scratch_;
@@ -45,8 +59,7 @@ class Slot {
   PinnedBuffer<SealedSum> host_sums_;
 
   Stream search_stream_ = make_stream();
-  /// High priority, or the reduction would wait behind every block of later launches, and the card would then idle.
-  Stream result_stream_ = make_stream(Priority::kUrgent);
+  cudaStream_t result_stream_;
   Event began_ = make_event();
   Event uploaded_ = make_event();
   Event searched_ = make_event();

@@ -11,6 +11,7 @@
 #include "base/mask.hpp"
 #include "kernels/runtime/warp.hpp"
 #include "methods/split/row_sets.hpp"
+#include "nqueens/board.hpp"
 
 namespace nqueens::cuda::split_kernel {
 
@@ -88,7 +89,8 @@ struct Step {
   std::uint8_t first_count;
   std::uint8_t second_count;
   bool black;
-  Half half;  ///< The cells that the table keeps.
+  Half half;            ///< The cells that the table keeps.
+  std::uint16_t board;  ///< Which of Arguments::open it has. Each step of a probe has its own, and all others have 0.
 };
 
 constexpr int index_number(int queens, Half half) { return 3 * queens + static_cast<int>(half); }
@@ -166,14 +168,15 @@ struct OpenRow {
 
 struct Arguments {
   Geometry geometry;
-  const OpenRow* open;
+  const OpenRow* open;  ///< Boards of kMaxSize rows each. A probe's has them in the order of its search.
   const Track* tracks;
   const Sweep* sweeps;
   const Cell* cells;
   const CellIndex* indexes;  ///< See index_number.
   const Step* steps;
   const BlockTask* tasks;
-  std::uint32_t task_count;
+  std::uint32_t task_count;  ///< Those that blocks draw.
+  bool checked;              ///< Whether a probe for each block follows them.
   std::uint32_t* next_task;
   uint4* scratch;
   std::uint64_t* totals;  ///< By task, then thread.

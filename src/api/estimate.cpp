@@ -27,7 +27,7 @@ Estimate estimate(const Board& board, const Options& options) {
                                 options.stop);
   }
   if (!time)
-    time = forecast(assignment.units, make_workers(assignment, {.checked = false}), kSampleSeconds,
+    time = forecast(assignment.units, make_workers(assignment, kOnlyTimed), kSampleSeconds,
                     make_hooks(options, assignment.cost()));
   if (!time) throw UnfinishedError("stopped before there was an estimate");
   if (time->trials == 0 && !assignment.units.empty())

@@ -3,7 +3,7 @@
 namespace nqueens {
 namespace {
 
-constexpr WorkerOptions kUnchecked{.checked = false};
+constexpr WorkerOptions kPatient{.patience = kLongPatienceSeconds};
 
 Options unsaved(Options options) {
   options.record.reset();
@@ -13,16 +13,16 @@ Options unsaved(Options options) {
 }  // namespace
 
 audit::PartValues count_parts(int n, Part part, std::span<const std::uint32_t> row_sets, const Options& options) {
-  return audit::compute_parts(n, part, row_sets, unsaved(options), kUnchecked);
+  return audit::compute_parts(n, part, row_sets, unsaved(options), kPatient);
 }
 
 audit::PartValues count_units(int n, std::span<const std::uint32_t> units, const Options& options) {
   const Config config = audit::split_config(n, options);
-  return audit::compute_units(make_job(Board(n), config), config, units, unsaved(options), kUnchecked);
+  return audit::compute_units(make_job(Board(n), config), config, units, unsaved(options), kPatient);
 }
 
 audit::PartValues count_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options) {
-  return audit::compute_chunks(n, chunks, unsaved(options), kUnchecked);
+  return audit::compute_chunks(n, chunks, unsaved(options), kPatient);
 }
 
 }  // namespace nqueens

@@ -1,8 +1,6 @@
 #include <set>
-#include <tuple>
 
 #include "base/notes.hpp"
-#include "devices/card_check.hpp"
 #include "devices/choice.hpp"
 #include "devices/workers.hpp"
 #include "nqueens/nqueens.hpp"
@@ -32,34 +30,35 @@ void count_growing_boards(int last, Options options) {
   }
 }
 
-/// Through the scheduler, which notices a card that hangs.
-void check_for(const Board& counted, const Config& config, const cuda::Card& card, bool thorough,
-               const Options& options) {
+/// Runs the probes with which a count of this job would begin. It goes through the scheduler, which notices a GPU that
+/// hangs, and which needs a unit to hand out.
+void check_for(const SharedJob& job, Config config, const cuda::Card& card, const Options& options) {
+  config.check_seconds = kShortestCheckSeconds;
   const Assignment trifle(whole_count(Board(1), config), {{card}});
-  std::vector<Worker> workers = make_workers(trifle);
-  workers.front().check = CardCheck(make_check_jobs(counted, config, thorough), card);
-  if (!schedule(trifle.units, workers, make_hooks(options, 1)).finished) {
+  Worker worker = make_workers(trifle).front();
+  worker.make_engine = [=, make_trifle_engine = worker.make_engine] {
+    make_engine(*job, config, card)->run({}, {});
+    return make_trifle_engine();
+  };
+  if (!schedule(trifle.units, {worker}, make_hooks(options, 1)).finished) {
     throw UnfinishedError("the test was stopped");
   }
 }
 
-/// The usual settings get the larger jobs, on each kind of board that a check can have. Those that a long count tries
-/// get the smallest.
+/// Checks the usual settings of every size that is too large to count here, and once each the others that a long count
+/// tries. Boards that are not empty take other paths.
 void check_every_tuning(const MethodRow& row, const cuda::Card& card, const Options& options) {
   const Config config{.method = row.id};
-  std::vector<Board> boards;
-  for (int n = 1; n <= kMaxSize; ++n) boards.emplace_back(n);
-  boards.push_back(Board(kMaxSize).block({0, 0}));
-  std::set<std::tuple<bool, std::string, int>> tested;
+  std::vector<Board> boards{Board(kLastCardSize).block({1, 3}), Board(kLastCardSize + 1).block({1, 1})};
+  for (int n = kLastCardSize + 1; n <= kMaxSize; ++n) boards.emplace_back(n);
+  std::set<std::string> tested;
   for (const Board& board : boards) {
-    const Board like = row.method->check_boards(board).front();
+    const SharedJob job = make_job(board, config);
     const std::vector<std::string> tunings = tunings_for(board, config, card);
     cuda::Card tuned = card;
     for (const std::string& tuning : std::span(tunings).first(board.size() >= kFirstLongSize ? tunings.size() : 1)) {
-      const bool usual = tuning == tunings.front();
       tuned.tuning = tuning;
-      if (tested.emplace(like.empty(), tuning, usual ? like.size() : 0).second)
-        check_for(board, config, tuned, usual, options);
+      if (tested.insert(tuning).second || tuning == tunings.front()) check_for(job, config, tuned, options);
     }
   }
 }

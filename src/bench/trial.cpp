@@ -116,7 +116,7 @@ Trial MachineRig::run_engine(const Series& series, const TrialRequest& request) 
   const Stopwatch stopwatch;
   const Assignment assignment = assign(series, request.n, request.count_work);
   // The total is checked, so the cards need no other check.
-  std::vector<Worker> workers = make_workers(assignment, {.checked = false});
+  std::vector<Worker> workers = make_workers(assignment, kOnlyTimed);
 
   std::stop_source stop;
   const std::stop_callback relay(stop_, [&] { stop.request_stop(); });

@@ -92,7 +92,7 @@ std::vector<TimedTuning> time_tunings(const cuda::Card& card, const Work& work, 
   const std::vector<std::string> tunings = tunings_for(work.job->board, work.config, card);
   if (tunings.size() == 1) return {};
   const Assignment alone(work, {{card}});
-  Worker worker = make_workers(alone, {.checked = false}).front();
+  Worker worker = make_workers(alone, kOnlyTimed).front();
   worker.batch_seconds = std::numeric_limits<double>::infinity();  // one batch, so that the sample is always the same
 
   const auto run_trial = [&](const std::string& tuning, double share, double time_limit) {

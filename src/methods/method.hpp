@@ -34,6 +34,8 @@ struct Config {
   bool count_work = false;
   /// Asks for the method's audit engine in place of its usual one.
   bool for_audit = false;
+  /// The CPU time that a GPU's engine may spend on the values that check it. With 0 the GPU is not checked.
+  double check_seconds = 0;
 };
 
 /// A rule that cuts boards into units. Ledgers store its name, so its units and their values never change.
@@ -90,10 +92,6 @@ class CountingMethod {
 
   [[nodiscard]] virtual std::unique_ptr<Engine> make_cpu_engine(const Job& job, const Config& config,
                                                                 int threads) const = 0;
-
-  /// Small boards, by rising size, on which a card takes the same paths as on `counted`. The CPU should need a few
-  /// milliseconds for the first, and a tenth of a second for the last.
-  [[nodiscard]] virtual std::vector<Board> check_boards(const Board& counted) const = 0;
 
   /// The nodes that a board which is not empty will cost on the CPU, from a quick sample that is the same on every
   /// machine. The default method is that which then needs the least time. Empty if this one is never the default.

@@ -10,13 +10,17 @@
 namespace nqueens {
 namespace {
 
-/// A card needs about this long to make up for starting and draining a batch.
+/// A shorter batch would not fill a GPU.
 constexpr double kShortestBatchSeconds = 0.01;
 /// A batch is at most this part of a worker's fair share of what is left. Batches thus shrink towards the end, and a
 /// worker several times slower than was thought still finishes with the others.
 constexpr double kShareOfRemainder = 0.25;
 /// The part of a full batch that a worker gets while its speed is a guess.
 constexpr double kFirstBatch = 0.25;
+/// A GPU takes new batches while its oldest is ending. If that one never ends, the GPU runs out of work at this limit,
+/// and is then seen to hang.
+constexpr std::size_t kMostBatchesInHand = 8;
+constexpr double kSpeedDecay = 0.5;
 /// Creating a context may include compiling the kernels.
 constexpr double kStartingPatience = 4;
 /// Idle workers take over a batch once they could have done it this many times.
@@ -36,6 +40,12 @@ Control Dispatcher::WorkerState::control() {
             moved_.store(true, std::memory_order_relaxed);
             advanced_.fetch_add(cost, std::memory_order_relaxed);
           }};
+}
+
+std::vector<Unit> Dispatcher::WorkerState::held_units() const {
+  std::vector<Unit> units;
+  for (const std::vector<Unit>& batch : in_hand_) units.insert(units.end(), batch.begin(), batch.end());
+  return units;
 }
 
 Dispatcher::Dispatcher(std::span<const Unit> units, std::vector<Worker> workers, const Timing& timing)
@@ -66,14 +76,16 @@ double Dispatcher::batch_budget(const WorkerState& worker) const {
   return std::min(full, std::max(fair_share * kShareOfRemainder, shortest));
 }
 
-std::vector<Unit> Dispatcher::take(WorkerState& worker) {
+std::optional<std::vector<Unit>> Dispatcher::take(WorkerState& worker) {
   const std::scoped_lock lock(mutex_);
-  if (halted_ || worker.phase_ == WorkerState::Phase::kDropped) return {};
-  worker.in_hand_ = queue_.take(batch_budget(worker));
-  worker.in_hand_cost_ = cost_of(worker.in_hand_);
-  worker.advanced_ = 0;
-  worker.batch_age_ = worker.standstill_ = 0;
-  return worker.in_hand_;
+  if (halted_ || worker.phase_ == WorkerState::Phase::kDropped || queue_.empty()) return std::nullopt;
+  // While its speed is a guess, a worker may already hold more than its share.
+  const bool unproven = !worker.speed_measured_ && workers_.size() > 1;
+  if (worker.in_hand_.size() >= (unproven ? 1 : kMostBatchesInHand)) return std::nullopt;
+  if (worker.in_hand_.empty()) worker.batch_age_ = worker.standstill_ = 0;
+  const std::vector<Unit>& batch = worker.in_hand_.emplace_back(queue_.take(batch_budget(worker)));
+  worker.in_hand_cost_ += cost_of(batch);
+  return batch;
 }
 
 bool Dispatcher::await_work(WorkerState& worker) {
@@ -90,58 +102,33 @@ bool Dispatcher::await_work(WorkerState& worker) {
 void Dispatcher::hand_in(WorkerState& worker, const BatchResult& result, double seconds) {
   const std::scoped_lock lock(mutex_);
   if (worker.phase_ == WorkerState::Phase::kDropped) return;
+  const std::vector<Unit>& batch = worker.in_hand_.front();
   const bool whole = std::ranges::all_of(result.values, [](const auto& value) { return value.has_value(); });
-  if (result.values.size() != worker.in_hand_.size() || (!whole && !halted_)) {
+  if (result.values.size() != batch.size() || (!whole && !halted_)) {
     throw DeviceError("its engine left a unit without a value");
   }
-  for (std::size_t i = 0; i < result.values.size(); ++i) {
+  std::vector<UnitValue> values;
+  for (std::size_t i = 0; i < batch.size(); ++i) {
     if (const std::optional<Count>& value = result.values[i]) {
-      worker.unchecked_.push_back({worker.in_hand_[i], *value});
-      worker.unchecked_cost_ += worker.in_hand_[i].cost;
+      values.push_back({batch[i], *value});
+      settled_cost_ += batch[i].cost;
     }
   }
+  const double cost = cost_of(batch);
   if (whole && seconds > 0) {
-    const double speed = worker.in_hand_cost_ / seconds;
-    worker.current_speed_ = worker.speed_measured_ ? (worker.current_speed_ + speed) / 2 : speed;
+    worker.recent_cost_ = kSpeedDecay * worker.recent_cost_ + cost;
+    worker.recent_seconds_ = kSpeedDecay * worker.recent_seconds_ + seconds;
+    worker.current_speed_ = worker.recent_cost_ / worker.recent_seconds_;
     worker.speed_measured_ = true;
   }
-  worker.in_hand_.clear();
-  worker.in_hand_cost_ = 0;
-  worker.silence_ = 0;
+  worker.in_hand_.pop_front();
+  worker.in_hand_cost_ = cost_of(worker.held_units());
+  worker.advanced_ = worker.in_hand_.empty() ? 0 : std::max(0.0, worker.advanced_ - cost);
+  worker.silence_ = worker.batch_age_ = 0;
   report_.work += result.work;
   report_.times += result.times;
-  if (!worker.check) settle(worker, worker.unchecked_.size());
-}
-
-bool Dispatcher::holds_work(const WorkerState& worker) {
-  const std::scoped_lock lock(mutex_);
-  return !worker.in_hand_.empty() || !worker.unchecked_.empty();
-}
-
-std::size_t Dispatcher::begin_check(WorkerState& worker) {
-  const std::scoped_lock lock(mutex_);
-  worker.checking_ = true;
-  return worker.unchecked_.size();
-}
-
-void Dispatcher::pass_check(WorkerState& worker, std::size_t vouched) {
-  const std::scoped_lock lock(mutex_);
-  if (worker.phase_ == WorkerState::Phase::kDropped) return;
-  worker.checking_ = false;
-  worker.silence_ = 0;
-  settle(worker, vouched);
-}
-
-void Dispatcher::settle(WorkerState& worker, std::size_t count) {
-  if (count == 0) return;
-  const auto end = worker.unchecked_.begin() + static_cast<std::ptrdiff_t>(count);
-  std::vector<UnitValue> values(worker.unchecked_.begin(), end);
-  worker.unchecked_.erase(worker.unchecked_.begin(), end);
-  for (const UnitValue& value : values) {
-    worker.unchecked_cost_ -= value.unit.cost;
-    settled_cost_ += value.unit.cost;
-  }
-  unsettled_ -= count;
+  if (values.empty()) return;
+  unsettled_ -= values.size();
   report_.events.push_back({.kind = Event::Kind::kValues, .worker = &worker, .values = std::move(values)});
   announce();
 }
@@ -155,10 +142,9 @@ void Dispatcher::dismiss(WorkerState& worker, const std::string& cause) {
   if (worker.phase_ == WorkerState::Phase::kDropped) return;
   worker.phase_ = WorkerState::Phase::kDropped;
   worker.stop_.request_stop();
-  std::vector<Unit> units = std::exchange(worker.in_hand_, {});
-  for (const UnitValue& value : std::exchange(worker.unchecked_, {})) units.push_back(value.unit);
-  worker.in_hand_cost_ = worker.unchecked_cost_ = 0;
-  queue_.add(units);
+  queue_.add(worker.held_units());
+  worker.in_hand_.clear();
+  worker.in_hand_cost_ = 0;
   report_.events.push_back({.kind = Event::Kind::kDropped, .worker = &worker, .cause = cause});
   announce();
 }
@@ -182,27 +168,27 @@ bool Dispatcher::holds_up_the_rest(const WorkerState& worker) const {
   // A unit may just be far costlier than was thought. So a worker that has shown its speed and still advances keeps its
   // batch, and no unit is taken over twice.
   if (worker.speed_measured_ && worker.standstill_ < timing_.takeover) return false;
-  if (std::ranges::any_of(worker.in_hand_, [&](const Unit& unit) { return taken_over_.contains(unit.id); }))
+  if (std::ranges::any_of(worker.held_units(), [&](const Unit& unit) { return taken_over_.contains(unit.id); })) {
     return false;
+  }
   return std::ranges::any_of(workers_, [&](const WorkerState& other) {
     return other.phase_ == WorkerState::Phase::kIdle && other.speed_measured_ &&
-           worker.batch_age_ * other.current_speed_ > kTakeoverFactor * worker.held_cost();
+           worker.batch_age_ * other.current_speed_ > kTakeoverFactor * worker.in_hand_cost_;
   });
 }
 
 void Dispatcher::inspect(WorkerState& worker, double elapsed) {
   if (halted_ || worker.phase_ == WorkerState::Phase::kIdle || worker.phase_ == WorkerState::Phase::kDropped) return;
-  // A host thread can go on calling while its card is stuck, but then a check never ends.
-  const bool called = worker.called_.exchange(false) && !worker.checking_;
+  const bool called = worker.called_.exchange(false);
   const bool moved = worker.moved_.exchange(false);
   worker.silence_ = called || moved ? 0 : worker.silence_ + elapsed;
   worker.standstill_ = moved ? 0 : worker.standstill_ + elapsed;
   worker.batch_age_ += elapsed;
-  const bool starting = worker.phase_ == WorkerState::Phase::kStarting && !worker.checking_;
+  const bool starting = worker.phase_ == WorkerState::Phase::kStarting;
   if (worker.silence_ > worker.patience * (starting ? kStartingPatience : 1)) {
     dismiss(worker, fmt::format("it hangs, with no answer for {:.0f} s", worker.silence_));
   } else if (holds_up_the_rest(worker)) {
-    for (const Unit& unit : worker.in_hand_) taken_over_.insert(unit.id);
+    for (const Unit& unit : worker.held_units()) taken_over_.insert(unit.id);
     dismiss(worker, "it hangs, or is far slower than the others");
   }
 }
@@ -220,7 +206,7 @@ Dispatcher::Report Dispatcher::watch() {
   report.events = std::move(events);
   report.finished_cost = settled_cost_;
   for (const WorkerState& worker : workers_) {
-    report.finished_cost += worker.unchecked_cost_ + std::min(worker.advanced_.load(), worker.in_hand_cost_);
+    report.finished_cost += std::min(worker.advanced_.load(), worker.in_hand_cost_);
   }
   report.all_settled = unsettled_ == 0;
   report.all_dropped = std::ranges::all_of(

@@ -1,7 +1,7 @@
 // The state that the workers' threads share with the scheduler's: who holds which unit, and who can be trusted.
 //
-// A unit goes from the queue into a worker's hand, then among its unchecked values, and is settled once that worker
-// passes its next check. Dropping a worker sends all that it holds back to the queue.
+// A unit goes from the queue into a worker's hand, and is settled when that worker hands in its value. Dropping a worker
+// sends all that it holds back to the queue.
 #pragma once
 
 #include <atomic>
@@ -11,6 +11,7 @@
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <span>
 #include <stop_token>
@@ -37,26 +38,26 @@ class Dispatcher {
     friend Dispatcher;
     enum class Phase : std::uint8_t { kStarting, kWorking, kIdle, kDropped };
 
-    [[nodiscard]] double held_cost() const { return in_hand_cost_ + unchecked_cost_; }
+    [[nodiscard]] std::vector<Unit> held_units() const;
 
     Phase phase_ = Phase::kStarting;
-    bool checking_ = false;
     bool left_ = false;
     std::stop_source stop_;
 
-    std::vector<Unit> in_hand_;
+    std::deque<std::vector<Unit>> in_hand_;  // batches, the oldest first
     double in_hand_cost_ = 0;
-    std::vector<UnitValue> unchecked_;
-    double unchecked_cost_ = 0;
 
     double current_speed_;
     bool speed_measured_ = false;
+    // Decaying sums over past batches. Batches that overlap may end together, so the time of one says little.
+    double recent_cost_ = 0;
+    double recent_seconds_ = 0;
     // In the scheduler's ticks, which pause while the process is suspended.
     double silence_ = 0;     // without a call
     double standstill_ = 0;  // without progress
     double batch_age_ = 0;
 
-    std::atomic<double> advanced_ = 0;  // within the batch in hand
+    std::atomic<double> advanced_ = 0;  // within the batches in hand
     std::atomic<bool> called_ = false;
     std::atomic<bool> moved_ = false;
   };
@@ -90,15 +91,11 @@ class Dispatcher {
 
   void ready(WorkerState& worker);
   /// The worker's next batch. Empty if there is none just now.
-  std::vector<Unit> take(WorkerState& worker);
+  std::optional<std::vector<Unit>> take(WorkerState& worker);
   /// Waits until there may be a batch again. False once the worker has no more to do.
   bool await_work(WorkerState& worker);
+  /// Settles the worker's oldest batch, which ended `seconds` after the one before.
   void hand_in(WorkerState& worker, const BatchResult& result, double seconds);
-  /// Whether the worker has a batch in hand or unchecked values.
-  bool holds_work(const WorkerState& worker);
-  /// Returns the number of values that this check will vouch for, to be given to pass_check().
-  std::size_t begin_check(WorkerState& worker);
-  void pass_check(WorkerState& worker, std::size_t vouched);
   void drop(WorkerState& worker, const std::string& cause);
   /// Ends the whole run, for an error that is no device's fault.
   void fail(std::exception_ptr failure);
@@ -116,7 +113,6 @@ class Dispatcher {
   [[nodiscard]] double batch_budget(const WorkerState& worker) const;
   [[nodiscard]] bool holds_up_the_rest(const WorkerState& worker) const;
   void inspect(WorkerState& worker, double elapsed);
-  void settle(WorkerState& worker, std::size_t count);
   void dismiss(WorkerState& worker, const std::string& cause);
   void announce();
 

@@ -77,6 +77,14 @@ struct Control {
   std::function<void(double)> advance = [](double) {};
 };
 
+/// Where an engine gets one batch after another, and where their results go.
+struct Batches {
+  /// Empty if there is none just now. There may be another after the next `hand_in`.
+  std::function<std::optional<std::vector<Unit>>()> take;
+  /// Called once for each batch, in the order in which they were taken.
+  std::function<void(const BatchResult&)> hand_in;
+};
+
 /// Computes the units of the one job that it was made for. It owns its caches and shares nothing with other engines.
 /// One thread at a time may use it.
 class Engine {
@@ -88,6 +96,11 @@ class Engine {
 
   /// Throws DeviceError if the device fails, after which the engine can only be destroyed.
   virtual BatchResult run(std::span<const Unit> units, const Control& control) = 0;
+
+  /// Runs batches until there is none left to take. A GPU overrides this to begin a batch while the one before ends.
+  virtual void run_all(const Batches& batches, const Control& control) {
+    while (const std::optional<std::vector<Unit>> units = batches.take()) batches.hand_in(run(*units, control));
+  }
 };
 
 }  // namespace nqueens

@@ -8,7 +8,6 @@
 
 #include "nqueens/errors.hpp"
 #include "schedule/dispatcher.hpp"
-#include "schedule/worker_thread.hpp"
 
 namespace nqueens {
 namespace {
@@ -17,6 +16,27 @@ std::atomic<bool> abandoned_threads = false;
 
 /// The weight of the guessed speed against the measured one, as so many seconds of measurement.
 constexpr double kGuessSeconds = 0.02;
+
+/// A worker's thread. Every error goes to the dispatcher.
+void run_worker(Dispatcher& dispatcher, Dispatcher::WorkerState& worker) {
+  // Outside the try block, so that a fault is reported before the destructor runs, which can hang on a faulty device.
+  std::unique_ptr<Engine> engine;
+  try {
+    engine = worker.make_engine();
+    dispatcher.ready(worker);
+    while (dispatcher.await_work(worker)) {
+      Stopwatch stopwatch;
+      const auto hand_in = [&](const BatchResult& result) { dispatcher.hand_in(worker, result, stopwatch.lap()); };
+      engine->run_all({.take = [&] { return dispatcher.take(worker); }, .hand_in = hand_in}, worker.control());
+    }
+  } catch (const DeviceError& error) {
+    dispatcher.drop(worker, error.what());
+  } catch (...) {
+    dispatcher.fail(std::current_exception());
+  }
+  engine.reset();
+  dispatcher.leave(worker);
+}
 
 /// The workers' threads. No call can be made to return from a hung card, so a thread that overstays is left behind,
 /// with a share in the dispatcher to keep its data alive.

@@ -33,7 +33,6 @@ struct Hooks {
 /// Seconds. Tests shorten them.
 struct Timing {
   double tick = 0.1;
-  double between_checks = 30;
   /// How long workers get to hand in their values after a stop. With the saving, that must fit in five seconds.
   double grace = 3;
   /// The least time that a batch has before idle workers may take it over.
@@ -53,8 +52,8 @@ struct Outcome {
   double setup_seconds = 0;
 };
 
-/// Computes the units, the costly first. A worker that faults, fails a check or hangs is dropped, and the others redo
-/// what it did since its last good check. With none left, throws DeviceError after passing on the sound values.
+/// Computes the units, the costly first. A worker that faults, miscalculates or hangs is dropped, and the others redo
+/// the batches that it had in hand. With none left, throws DeviceError after passing on the sound values.
 Outcome schedule(std::span<const Unit> units, std::vector<Worker> workers, const Hooks& hooks = {},
                  const Timing& timing = {});
 

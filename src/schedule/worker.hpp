@@ -20,8 +20,6 @@ struct Worker {
   EngineId engine;
 
   std::function<std::unique_ptr<Engine>()> make_engine;
-  /// Throws DeviceError unless the device calculates correctly. May run during a batch. Empty for a trusted device.
-  std::function<void()> check;
 
   /// A first guess at the cost finished per second.
   double speed = 1;

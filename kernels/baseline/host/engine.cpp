@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/lots.hpp"
 #include "board/transform.hpp"
 #include "kernels/baseline/work.hpp"
 #include "kernels/runtime/overrides.hpp"
@@ -18,26 +19,40 @@ constexpr std::size_t kLeastTriplesPerSm = 1024;
 constexpr double kTriplesPerSmSecond = 1e6;
 /// Where triples are few and far between, a launch ends after this many steps of the host, so that a stop is seen.
 constexpr int kMostHostSteps = 1 << 22;
-
-/// What all batches of a job have in common.
-struct JobContext {
-  int n;
-  int depth;
-  RowMasks open;
-  bool count_work;
-  std::size_t least_triples;  ///< In one launch.
-  std::size_t most_triples;
-};
+constexpr std::size_t kMostProbes = 128;
+/// Draws that come to nothing are quick, and on a board with few placements they are nearly all.
+constexpr std::size_t kMostProbeDraws = 16 * kMostProbes;
 
 class ExpansionFeed final : public Feed {
  public:
-  ExpansionFeed(const JobContext& context, std::span<const Unit> units) : context_(context), units_(units) {}
+  ExpansionFeed(const Board& board, const Config& config, const Card& card)
+      : n_(board.size()),
+        depth_(std::max(choose_depth(n_, baseline::card_depths(n_), config.depth), std::min(n_, 1))),
+        open_(open_squares(board)),
+        count_work_(config.count_work),
+        least_triples_(kLeastTriplesPerSm * card.multiprocessors),
+        // Pinned memory is slow to allocate, so small boards get little.
+        most_triples_(std::size_t{1} << std::clamp(n_ + 5, 12, 20)),
+        probes_(make_probes(config.check_seconds)) {}
+
+  [[nodiscard]] Capacity capacity() const override {
+    const std::size_t triples = most_triples_ + probes_.among(most_triples_);
+    return {.input_bytes = triples * sizeof(Triple),
+            .totals = triples * (count_work_ ? 2 : 1),
+            .segments = kMaxSize + 2};
+  }
+
+  void begin(std::span<const Unit> units) override {
+    units_ = units;
+    unit_ = 0;
+    pending_.clear();
+  }
 
   /// The work of a launch is its triples.
   void prepare(double budget, std::span<std::byte> input, Launch& launch) override {
     auto* const triples = reinterpret_cast<Triple*>(input.data());
-    const auto wanted = static_cast<std::size_t>(std::min(std::max(budget, static_cast<double>(context_.least_triples)),
-                                                          static_cast<double>(context_.most_triples)));
+    const auto wanted = static_cast<std::size_t>(std::min(std::max(budget, static_cast<double>(least_triples_)),
+                                                          static_cast<double>(most_triples_)));
     count_ = 0;
     std::uint64_t nodes = 0;
     for (int step = 0; step < kMostHostSteps && count_ < wanted && unit_ < units_.size(); ++step) {
@@ -45,7 +60,7 @@ class ExpansionFeed final : public Feed {
       const Node node = pending_.back();
       pending_.pop_back();
       int children = 0;
-      if (node.row < context_.depth) {
+      if (node.row < depth_) {
         children = push_children(node);
       } else {
         if (launch.segments.empty() || launch.segments.back().unit != unit_) launch.segments.push_back({.unit = unit_});
@@ -56,22 +71,24 @@ class ExpansionFeed final : public Feed {
       if (children == 0) launch.cost += node.cost;
       if (pending_.empty()) ++unit_;
     }
-    launch.input_bytes = count_ * sizeof(Triple);
-    launch.work = count_;
+    const std::size_t own = count_;
+    launch.work = static_cast<double>(own);
     launch.whole_units = unit_;
-    launch.host_work.add(kTriples, count_);
-    if (!context_.count_work) return;
+    launch.host_work.add(kTriples, own);
+    probes_.take(probes_.among(own), 1, launch, [&](const Probe& probe) { triples[count_++] = probe.triple; });
+    launch.input_bytes = count_ * sizeof(Triple);
+    if (!count_work_) return;
     launch.host_work.add(kNodes, nodes);
-    if (count_ != 0) launch.segments.push_back({.totals = count_, .counter = kNodes});
+    if (own != 0) launch.segments.push_back({.totals = own, .counter = kNodes});
   }
 
   void enqueue(const LaunchSite& site) override {
     Arguments arguments{.triples = reinterpret_cast<const Triple*>(site.input),
                         .triple_count = count_,
-                        .rows = context_.n - context_.depth,
+                        .rows = n_ - depth_,
                         .totals = site.totals,
-                        .nodes = context_.count_work ? site.totals + count_ : nullptr};
-    std::copy_n(context_.open.begin() + context_.depth, arguments.rows, arguments.open);
+                        .nodes = count_work_ ? site.totals + count_ : nullptr};
+    std::copy_n(open_.begin() + depth_, arguments.rows, arguments.open);
     launch(arguments, site.stream);
   }
 
@@ -83,9 +100,41 @@ class ExpansionFeed final : public Feed {
     double cost = 0;
   };
 
+  /// A triple of the board, at the depth of all others.
+  struct Probe {
+    Triple triple;
+    Count value;
+  };
+
+  [[nodiscard]] std::vector<Probe> make_probes(double seconds) const {
+    std::vector<Probe> probes;
+    auto nodes_left = static_cast<std::int64_t>(seconds * baseline::method().traits.nodes_per_core_second);
+    for (std::size_t draw = 0; draw < kMostProbeDraws && probes.size() < kMostProbes && nodes_left > 0; ++draw) {
+      Triple triple{};
+      int row = 0;
+      for (; row < depth_; ++row) {
+        const Mask squares = open_[row] & ~triple.attacked();
+        if (squares == 0) break;
+        triple = triple.with(nth_lowest_bit(squares, static_cast<int>(lot_of(draw, row) % size_of(squares))));
+      }
+      if (row == depth_) probes.push_back({triple, completions(triple, row, nodes_left)});
+    }
+    return probes;
+  }
+
+  std::uint64_t completions(const Triple& triple, int row, std::int64_t& nodes_left) const {
+    --nodes_left;
+    if (row == n_) return 1;
+    std::uint64_t total = 0;
+    for (Mask rest = open_[row] & ~triple.attacked(); rest != 0; rest = without_lowest(rest)) {
+      total += completions(triple.with(lowest_bit(rest)), row + 1, nodes_left);
+    }
+    return total;
+  }
+
   /// Returns their number.
   int push_children(const Node& node) {
-    Mask squares = context_.open[node.row] & ~node.triple.attacked();
+    Mask squares = open_[node.row] & ~node.triple.attacked();
     if (node.row == 0) squares &= bit(static_cast<int>(units_[unit_].id));
     for (Mask rest = squares; rest != 0; rest = without_lowest(rest)) {
       pending_.push_back({node.triple.with(lowest_bit(rest)), node.row + 1, node.cost / size_of(squares)});
@@ -93,42 +142,18 @@ class ExpansionFeed final : public Feed {
     return size_of(squares);
   }
 
-  const JobContext& context_;
+  int n_;
+  int depth_;
+  RowMasks open_;
+  bool count_work_;
+  std::size_t least_triples_;  ///< In one launch, without the probes.
+  std::size_t most_triples_;
+  Probes<Probe> probes_;
+
   std::span<const Unit> units_;
   std::size_t unit_ = 0;
   std::vector<Node> pending_;  ///< Of that unit.
   std::uint32_t count_ = 0;    ///< The triples of the launch prepared last.
-};
-
-JobContext context_of(const Board& board, const Config& config, const Card& card) {
-  const int n = board.size();
-  return {.n = n,
-          .depth = std::max(choose_depth(n, baseline::card_depths(n), config.depth), std::min(n, 1)),
-          .open = open_squares(board),
-          .count_work = config.count_work,
-          .least_triples = kLeastTriplesPerSm * card.multiprocessors,
-          // Pinned memory is slow to allocate, so small boards get little.
-          .most_triples = std::size_t{1} << std::clamp(n + 5, 12, 20)};
-}
-
-class BaselineEngine final : public Engine {
- public:
-  BaselineEngine(const Job& job, const Config& config, const Card& card)
-      : context_(context_of(job.board, config, card)),
-        pipeline_(card,
-                  {.input_bytes = context_.most_triples * sizeof(Triple),
-                   .totals = context_.most_triples * (config.count_work ? 2 : 1),
-                   .segments = kMaxSize + 1},
-                  kTriplesPerSmSecond) {}
-
-  BatchResult run(std::span<const Unit> units, const Control& control) override {
-    ExpansionFeed feed(context_, units);
-    return pipeline_.run(feed, units.size(), control);
-  }
-
- private:
-  JobContext context_;
-  Pipeline pipeline_;
 };
 
 class BaselineKernels final : public Kernels {
@@ -137,7 +162,8 @@ class BaselineKernels final : public Kernels {
                                                     const std::optional<Sample>& sample) const override {
     if (sample) throw InputError("baseline has no settings, and so takes no sample to time them on");
     apply_overrides("baseline", {}, card);
-    return std::make_unique<BaselineEngine>(job, config, card);
+    start(card);
+    return std::make_unique<Pipeline>(card, std::make_unique<ExpansionFeed>(job.board, config, card), kTriplesPerSmSecond);
   }
 };
 

@@ -11,34 +11,41 @@
 
 namespace nqueens::cuda::dfs_kernel {
 
-/// What all batches of a job have in common.
-struct JobContext {
-  std::vector<dfs::Start> starts;
-  dfs::Planner planner;
-  Variant variant;
-  std::size_t most_tasks;  ///< In one launch.
-  std::size_t most_row_plans;
-  std::optional<Sample> sample;
-
-  [[nodiscard]] Capacity capacity() const;
-};
-
-/// A launch's input is the task counter, padded to the size of a task, then the tasks, then the row plans.
+/// A launch's input is the tasks and then the row plans, and in each those of the probes come last.
 class TripleFeed final : public Feed {
  public:
-  TripleFeed(const JobContext& context, const Launcher& launcher, std::span<const Unit> units);
+  /// `card` must be current.
+  TripleFeed(const Job& job, const Config& config, const Card& card, const std::optional<Sample>& sample);
 
+  [[nodiscard]] Capacity capacity() const override;
+  void begin(std::span<const Unit> units) override;
   void prepare(double budget, std::span<std::byte> input, Launch& launch) override;
   void enqueue(const LaunchSite& site) override;
 
  private:
+  /// A triple of the job, at the depth of all others.
+  struct Probe {
+    ThreadTask task;  ///< Its row plan is numbered among those of the probes.
+    RowPlan row_plan;
+    double steps;
+    Count value;
+  };
+
+  [[nodiscard]] std::vector<Probe> make_probes(double seconds) const;
   /// Adds tasks of the current unit. Returns false if the launch is full before the unit is finished.
   bool add_tasks(double budget, ThreadTask* tasks, Launch& launch);
+  void add_probes(ThreadTask* tasks, Launch& launch);
 
-  const JobContext& context_;
-  const Launcher& launcher_;
+  std::vector<dfs::Start> starts_;
+  dfs::Planner planner_;
+  Variant variant_;
+  std::size_t most_tasks_;  ///< In one launch, without the probes.
+  std::size_t most_row_plans_;
+  std::optional<Sample> sample_;
+  Launcher launcher_;
+  Probes<Probe> probes_;
+
   std::span<const Unit> units_;
-
   std::size_t unit_ = 0;
   dfs::Plan plan_;
   std::optional<dfs::Thinning> thinning_;

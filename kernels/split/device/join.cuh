@@ -31,8 +31,9 @@ class TableProduct {
     });
   }
 
-  /// Joins the table of each of the sweep's slices with the latest of the other colour, and keeps it.
-  __device__ void take(const Sweep& sweep, bool black) {
+  /// Joins the table of each of the sweep's slices with the latest of the other colour, and keeps it. A probe adds 1 to
+  /// each cell of the other colour, so that a wrong placement shows even where that has none.
+  __device__ void take(const Sweep& sweep, bool black, bool probe) {
     const Mask flip = black ? full_mask(geometry_.even_columns()) << 16 : 0;
     const bool joins = contains(searched_colours_, !black);
     searched_colours_ |= bit(black);
@@ -50,7 +51,7 @@ class TableProduct {
         for (int place = 0; place < 4; ++place) {
           const unsigned placements = table_.placements((labels.words[place] ^ flip) << window);
           all_bits |= placements;
-          sum += std::uint64_t{placements} * (low_half(labels.words[place]) * other.words[place]);
+          sum += std::uint64_t{placements} * (low_half(labels.words[place]) * (other.words[place] + (probe ? 1 : 0)));
           kept.words[place] += placements;
         }
         own[quad] = kept;

@@ -3,7 +3,8 @@
 // A block draws a task, which is some tracks of a chain of tables. For each track, table and sweep, it
 //   1. searches every placement of one colour's queens, and tallies them by cell in shared memory (table_search.cuh);
 //   2. adds the weighted dot product of each slice's table with the other colour's (join.cuh).
-// Each thread leaves one total for the task.
+// Each thread leaves one total for the task. When none is left to draw, the block ends with a probe: a small task whose
+// value the host knows, and which so vouches for all that the block has done on its SM.
 //
 // Nearly all the time goes to the last rows of step 1. The hot loop is WarpQueue::serve in warp_queue.cuh, and its
 // body is PackedRow::step or, for the last two rows, LeafRow::step, both in packed_rows.cuh. The calls that lead there
@@ -30,8 +31,8 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
     __shared__ std::uint32_t drawn;
     if (threadIdx.x == 0) drawn = atomicAdd(arguments.next_task, 1);
     __syncthreads();
-    const std::uint32_t number = drawn;
-    if (number >= arguments.task_count) break;
+    const std::uint32_t number = drawn < arguments.task_count ? drawn : arguments.task_count + blockIdx.x;
+    if (number >= arguments.task_count && !arguments.checked) break;
     if (threadIdx.x == 0) search.forget();
 
     const BlockTask task = arguments.tasks[number];
@@ -47,7 +48,7 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
         for (std::uint32_t index = track.sweep_edges[black]; index < track.sweep_edges[black + 1]; ++index) {
           const Sweep sweep = arguments.sweeps[index];
           search.run(step, sweep);
-          product.take(sweep, black);
+          product.take(sweep, black, step.board != 0);
           if (arguments.leaves == nullptr) continue;
           table.for_own_quads([&](uint4 cells) { leaves += cells.x + cells.y + cells.z + cells.w; });
         }
@@ -56,6 +57,7 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
     const std::uint32_t place = number * blockDim.x + threadIdx.x;
     arguments.totals[place] = product.total;
     if (arguments.leaves != nullptr) arguments.leaves[place] = leaves;
+    if (number >= arguments.task_count) break;
   }
   if (overflowed()) __trap();
 }

@@ -27,7 +27,7 @@ struct RowOrder {
   Mask window;
 
   /// Run by one whole warp.
-  __device__ void arrange(const Step& step, const OpenRow* board, const Geometry& geometry) {
+  __device__ void arrange(const Step& step, const OpenRow* boards, const Geometry& geometry) {
     const int width = geometry.even_columns();
     const Mask closed = step.half == Half::kWithout ? geometry.last_even_column() : 0;
     const Mask near = (bit(width) - 1) << 16 | (bit(width) - 1) << (17 - width);
@@ -41,7 +41,8 @@ struct RowOrder {
     if (position < count)
       turns[position] = {static_cast<short>(distance >> 1), static_cast<short>((distance + 1) >> 1)};
 
-    const Mask squares = position < step.first_count ? board[row].first : board[row].second & ~closed;
+    const OpenRow own = boards[step.board == 0 ? row : kMaxSize * step.board + position];
+    const Mask squares = position < step.first_count ? own.first : own.second & ~closed;
     if (position < count) open[position] = squares;
     const int from_bottom = count - 1 - position;
     if (from_bottom >= 0 && from_bottom < kPackedRows) packed_open[from_bottom] = squares;

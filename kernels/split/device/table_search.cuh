@@ -25,9 +25,9 @@ class TableSearch {
   static constexpr int kNodesBetweenChecks = 1 << 22;
 
  public:
-  __device__ TableSearch(const Geometry& geometry, const OpenRow* board, const Table& table, uint4* lists)
+  __device__ TableSearch(const Geometry& geometry, const OpenRow* boards, const Table& table, uint4* lists)
       : geometry_(geometry),
-        board_(board),
+        boards_(boards),
         table_(table),
         lists_(lists),
         warp_(uniform(threadIdx.x / kWarpSize)),
@@ -40,7 +40,7 @@ class TableSearch {
   __device__ void prepare(const Step& step) const {
     __syncthreads();
     table_.prepare(step);
-    if (warp_ == 0) row_order().arrange(step, board_, geometry_);
+    if (warp_ == 0) row_order().arrange(step, boards_, geometry_);
   }
 
   /// Fills the table. Run by the whole block; it begins and ends with a barrier.
@@ -113,7 +113,7 @@ class TableSearch {
   }
 
   const Geometry& geometry_;
-  const OpenRow* board_;
+  const OpenRow* boards_;
   const Table& table_;
   uint4* lists_;
   int warp_;

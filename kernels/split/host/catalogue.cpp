@@ -63,6 +63,27 @@ Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry
   cells_by_size_ = concatenate(by_size, cells_);
 }
 
+std::uint16_t Catalogue::add_board(const OpenRows& board) {
+  open_.insert(open_.end(), board.begin(), board.end());
+  return static_cast<std::uint16_t>(open_.size() / kMaxSize - 1);
+}
+
+std::uint32_t Catalogue::add_start_of_track(std::size_t track, int slices) {
+  const Track whole = tracks_[track];
+  Track& start = tracks_.emplace_back(whole);
+  start.sweep_edges[0] = sweeps_.size();
+  for (const int colour : {0, 1}) {
+    for (std::uint32_t index = whole.sweep_edges[colour]; index < whole.sweep_edges[colour + 1]; ++index) {
+      Sweep sweep = sweeps_[index];
+      if (sweep.first_slice >= slices) break;
+      sweep.windows = std::min<int>(sweep.windows, slices - sweep.first_slice);
+      sweeps_.push_back(sweep);
+    }
+    start.sweep_edges[colour + 1] = sweeps_.size();
+  }
+  return static_cast<std::uint32_t>(tracks_.size() - 1);
+}
+
 Range Catalogue::cells_of(int size, Half half) const {
   const Range all = cells_by_size_[size + surplus_];
   if (half == Half::kBoth) return all;

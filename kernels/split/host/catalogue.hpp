@@ -1,6 +1,7 @@
 // The open squares, tracks and cells of a board, listed once, so that a task names its own by two ranges.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct Range {
   std::uint32_t count = 0;
 };
 
+using OpenRows = std::array<OpenRow, kMaxSize>;
+
 class Catalogue {
  public:
   Catalogue(const Job& job, bool share_tables, const Geometry& geometry);
@@ -22,6 +25,12 @@ class Catalogue {
   [[nodiscard]] Range tracks_of(int size, const split::Weights& weights) const;
   /// The cells of such a slice.
   [[nodiscard]] Range cells_of(int size, Half half) const;
+
+  // For probes. Each returns the place of what it has added.
+
+  std::uint16_t add_board(const OpenRows& board);
+  /// A copy of a track that ends after at most `slices`.
+  std::uint32_t add_start_of_track(std::size_t track, int slices);
 
   [[nodiscard]] const std::vector<OpenRow>& open() const { return open_; }
   [[nodiscard]] const std::vector<Track>& tracks() const { return tracks_; }

@@ -10,38 +10,30 @@ namespace {
 
 class TaskFeed final : public Feed {
  public:
-  TaskFeed(const JobContext& context, std::span<const Unit> units, Launcher& launcher)
-      : writer_(context, units), launcher_(launcher) {}
+  TaskFeed(const Job& job, const split::Settings& settings, const Tuning& tuning, const std::optional<Sample>& sample)
+      : context_(job, settings.share_tables, tuning, sample),
+        launcher_(tuning, context_.catalogue, make_probes(context_, job.units, settings.check_seconds),
+                  settings.count_work) {}
+
+  [[nodiscard]] Capacity capacity() const override { return launcher_.capacity(); }
+
+  void begin(std::span<const Unit> units) override {
+    writer_.emplace(context_, units);
+    if (context_.sample) ++context_.sample->seed;
+  }
 
   void prepare(double budget, std::span<std::byte> input, Launch& launch) override {
-    writer_.write(budget, launch);
-    launcher_.prepare(writer_.tasks(), writer_.steps(), input, launch);
+    TaskWriter& writer = writer_.value();
+    writer.write(budget, launch);
+    launcher_.prepare(writer.tasks(), writer.steps(), input, launch);
   }
 
   void enqueue(const LaunchSite& site) override { launcher_.enqueue(site); }
 
  private:
-  TaskWriter writer_;
-  Launcher& launcher_;
-};
-
-class CardEngine final : public Engine {
- public:
-  CardEngine(const Job& job, const split::Settings& settings, const Card& card, const Tuning& tuning,
-             const std::optional<Sample>& sample)
-      : context_(job, settings.share_tables, tuning, sample),
-        launcher_(tuning, context_.catalogue, settings.count_work),
-        pipeline_(card, launcher_.capacity(), split::kNodesPerSmSecond) {}
-
-  BatchResult run(std::span<const Unit> units, const Control& control) override {
-    TaskFeed feed(context_, units, launcher_);
-    return pipeline_.run(feed, units.size(), control);
-  }
-
- private:
   JobContext context_;
   Launcher launcher_;
-  Pipeline pipeline_;  ///< Last, so that it waits for the kernels before their catalogue goes.
+  std::optional<TaskWriter> writer_;
 };
 
 class SplitKernels final : public Kernels {
@@ -54,7 +46,8 @@ class SplitKernels final : public Kernels {
       tuning.most_tasks = std::max<std::size_t>(tuning.most_tasks, 1 << 14);
       tuning.most_steps = 1 << 17;
     }
-    const split::Settings settings{.share_tables = !config.for_audit, .count_work = config.count_work};
+    const split::Settings settings{
+        .share_tables = !config.for_audit, .count_work = config.count_work, .check_seconds = config.check_seconds};
     return split_kernel::make_engine(job, settings, card, tuning, sample);
   }
 
@@ -73,7 +66,8 @@ class SplitKernels final : public Kernels {
 
 std::unique_ptr<Engine> make_engine(const Job& job, const split::Settings& settings, const Card& card,
                                     const Tuning& tuning, const std::optional<Sample>& sample) {
-  return std::make_unique<CardEngine>(job, settings, card, tuning, sample);
+  return std::make_unique<Pipeline>(card, std::make_unique<TaskFeed>(job, settings, tuning, sample),
+ split::kNodesPerSmSecond);
 }
 
 }  // namespace nqueens::cuda::split_kernel

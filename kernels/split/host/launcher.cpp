@@ -6,16 +6,10 @@
 #include "kernels/split/work.hpp"
 
 namespace nqueens::cuda::split_kernel {
-namespace {
 
-// A launch's input is the task counter, the tasks and the steps.
-constexpr std::size_t kTasksOffset = alignof(BlockTask);
-constexpr std::size_t steps_offset(std::size_t tasks) { return kTasksOffset + tasks * sizeof(BlockTask); }
-
-}  // namespace
-
-Launcher::Launcher(const Tuning& tuning, const Catalogue& catalogue, bool count_leaves)
+Launcher::Launcher(const Tuning& tuning, const Catalogue& catalogue, std::vector<Probe> probes, bool count_leaves)
     : tuning_(tuning),
+      probes_(std::move(probes)),
       count_leaves_(count_leaves),
       open_(upload(std::span(catalogue.open()))),
       tracks_(upload(std::span(catalogue.tracks()))),
@@ -24,41 +18,55 @@ Launcher::Launcher(const Tuning& tuning, const Catalogue& catalogue, bool count_
       indexes_(upload<CellIndex>(lay_out_cells(tuning.geometry).indexes)) {}
 
 Capacity Launcher::capacity() const {
-  return {.input_bytes = steps_offset(tuning_.most_tasks) + tuning_.most_steps * sizeof(Step),
+  const std::size_t probes = probes_.all().size() + tuning_.blocks;
+  const std::size_t tasks = tuning_.most_tasks + probes;
+  return {.input_bytes = tasks * sizeof(BlockTask) + (tuning_.most_steps + probes * kProbeSteps) * sizeof(Step),
           .scratch_bytes = tuning_.blocks * tuning_.geometry.scratch_entries() * sizeof(uint4),
-          .totals = tuning_.most_tasks * tuning_.geometry.threads * (count_leaves_ ? 2 : 1),
-          .segments = tuning_.most_tasks + 1};
+          .totals = tasks * tuning_.geometry.threads * (count_leaves_ ? 2 : 1),
+          .segments = tuning_.most_tasks + 2};
 }
 
+/// The input is the tasks and then the steps, and in each the probes come last.
 void Launcher::prepare(std::span<const BlockTask> tasks, std::span<const Step> steps, std::span<std::byte> input,
                        Launch& launch) {
-  tasks_ = tasks.size();
-  if (tasks.empty()) return;
-  std::ranges::fill(input.first(kTasksOffset), std::byte{0});
-  std::ranges::copy(std::as_bytes(tasks), &input[kTasksOffset]);
-  std::ranges::copy(std::as_bytes(steps), &input[steps_offset(tasks_)]);
-  launch.input_bytes = steps_offset(tasks_) + steps.size_bytes();
-  if (count_leaves_) launch.segments.push_back({.totals = tasks_ * tuning_.geometry.threads, .counter = kLeaves});
+  drawn_tasks_ = tasks.size() + probes_.unused();
+  blocks_ = std::min<std::size_t>(tuning_.blocks, drawn_tasks_);
+  all_tasks_ = drawn_tasks_ + (probes_.all().empty() ? 0 : blocks_);
+  if (all_tasks_ == 0) return;
+
+  auto* const first_task = reinterpret_cast<BlockTask*>(input.data());
+  auto* const first_step = reinterpret_cast<Step*>(first_task + all_tasks_);
+  BlockTask* task = std::ranges::copy(tasks, first_task).out;
+  Step* step = std::ranges::copy(steps, first_step).out;
+  const std::size_t threads = tuning_.geometry.threads;
+  probes_.take(all_tasks_ - tasks.size(), threads, launch, [&](const Probe& probe) {
+    *task = probe.task;
+    task++->first_step = step - first_step;
+    step = std::ranges::copy(probe.steps, step).out;
+  });
+  launch.input_bytes = reinterpret_cast<std::byte*>(step) - input.data();
+  if (count_leaves_) launch.segments.push_back({.totals = tasks.size() * threads, .counter = kLeaves});
 }
 
 void Launcher::enqueue(const LaunchSite& site) const {
   const Geometry& geometry = tuning_.geometry;
+  const auto* const tasks = reinterpret_cast<const BlockTask*>(site.input);
   Arguments arguments{.geometry = geometry,
                       .open = open_.get(),
                       .tracks = tracks_.get(),
                       .sweeps = sweeps_.get(),
                       .cells = cells_.get(),
                       .indexes = indexes_.get(),
-                      .steps = reinterpret_cast<const Step*>(site.input + steps_offset(tasks_)),
-                      .tasks = reinterpret_cast<const BlockTask*>(site.input + kTasksOffset),
-                      .task_count = static_cast<std::uint32_t>(tasks_),
-                      .next_task = reinterpret_cast<std::uint32_t*>(site.input),
+                      .steps = reinterpret_cast<const Step*>(tasks + all_tasks_),
+                      .tasks = tasks,
+                      .task_count = static_cast<std::uint32_t>(drawn_tasks_),
+                      .checked = all_tasks_ > drawn_tasks_,
+                      .next_task = site.next_task,
                       .scratch = reinterpret_cast<uint4*>(site.scratch),
                       .totals = site.totals,
-                      .leaves = count_leaves_ ? site.totals + tasks_ * geometry.threads : nullptr};
+                      .leaves = count_leaves_ ? site.totals + all_tasks_ * geometry.threads : nullptr};
   void* parameter = &arguments;
-  const unsigned blocks = std::min<unsigned>(tuning_.blocks, arguments.task_count);
-  check(cudaLaunchKernel(kernel_for(geometry.indexing), blocks, geometry.threads, &parameter, geometry.shared_bytes(),
+  check(cudaLaunchKernel(kernel_for(geometry.indexing), blocks_, geometry.threads, &parameter, geometry.shared_bytes(),
                          site.stream),
         "launch the split kernel");
 }

@@ -35,8 +35,7 @@ std::uint32_t cut_into_passes(int queens, const Geometry& geometry) {
 
 StepMaker::StepMaker(const Geometry& geometry) {
   for (int queens = 1; queens <= std::min(geometry.n, kMostQueens); ++queens) {
-    const bool fits = 2 * split::widest_spread(queens, geometry.n) >= split::least_spread(queens);
-    if (fits) pass_rows_[queens] = cut_into_passes(queens, geometry);
+    if (split::may_fit_any(queens, geometry.n)) pass_rows_[queens] = cut_into_passes(queens, geometry);
   }
 }
 

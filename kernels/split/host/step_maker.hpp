@@ -17,7 +17,7 @@ class StepMaker {
   /// The most triple passes that any table needs. Each pass has a list of its own.
   [[nodiscard]] int most_triple_passes() const;
 
-  /// `table` must pass split::may_fit. The step's join flags are left false for the caller to set.
+  /// `table` must pass split::may_fit.
   [[nodiscard]] Step make(const split::Table& table) const;
 
  private:

@@ -23,6 +23,26 @@ JobContext::JobContext(const Job& whole_job, bool share, const Tuning& card_tuni
       catalogue(job, share, tuning.geometry),
       steps(tuning.geometry) {}
 
+std::span<const Half> halves_of(Indexing indexing) {
+  static constexpr std::array kHalves{Half::kBoth, Half::kWithout, Half::kWith};
+  return indexing == Indexing::kHalved ? std::span(kHalves).subspan(1) : std::span(kHalves).first(1);
+}
+
+BlockTask make_task(const Catalogue& catalogue, const Chain& chain, const split::Weights& weights, Half half,
+                    std::vector<Step>& steps) {
+  const Range cells = catalogue.cells_of(chain.slice_size, half);
+  const BlockTask task{.weights = weights,
+                       .first_step = static_cast<std::uint32_t>(steps.size()),
+                       .first_cell = cells.first,
+                       .steps = static_cast<std::uint16_t>(chain.steps.size()),
+                       .cells = static_cast<std::uint16_t>(cells.count)};
+  if (cells.count == 0) return task;
+  // The black queens have the columns that the white ones lack.
+  const Half other = half == Half::kBoth ? half : half == Half::kWith ? Half::kWithout : Half::kWith;
+  for (const Step& step : chain.steps) steps.emplace_back(step).half = step.black ? other : half;
+  return task;
+}
+
 TaskWriter::TaskWriter(const JobContext& context, std::span<const Unit> units)
     : context_(context), tuning_(context.tuning), units_(units), work_left_(cost_of(units)) {
   if (!context.sample || units.empty()) return;
@@ -92,26 +112,11 @@ bool TaskWriter::next_chain(Launch& launch) {
   }
 }
 
-void TaskWriter::write_steps(Half half) {
-  const Range cells = context_.catalogue.cells_of(chain_.slice_size, half);
-  if (cells.count == 0) return;
-  halves_.push_back({.weights = cutter_->plan().weights,
-                     .first_step = static_cast<std::uint32_t>(steps_.size()),
-                     .first_cell = cells.first,
-                     .steps = static_cast<std::uint16_t>(chain_.steps.size()),
-                     .cells = static_cast<std::uint16_t>(cells.count)});
-  // The black queens have the columns that the white ones lack.
-  const Half other = half == Half::kBoth ? half : half == Half::kWith ? Half::kWithout : Half::kWith;
-  for (const Step& step : chain_.steps) steps_.emplace_back(step).half = step.black ? other : half;
-}
-
 void TaskWriter::write_chain(double task_work, double budget, Launch& launch) {
   halves_.clear();
-  if (tuning_.geometry.indexing == Indexing::kHalved) {
-    write_steps(Half::kWithout);
-    write_steps(Half::kWith);
-  } else {
-    write_steps(Half::kBoth);
+  for (const Half half : halves_of(tuning_.geometry.indexing)) {
+    const BlockTask task = make_task(context_.catalogue, chain_, cutter_->plan().weights, half, steps_);
+    if (task.cells != 0) halves_.push_back(task);
   }
 
   const Segment segment{.unit = next_unit_ - 1, .multiplier = static_cast<std::uint64_t>(cutter_->plan().multiplier)};

@@ -28,6 +28,13 @@ struct JobContext {
   StepMaker steps;
 };
 
+/// The halves of the white cells, each of which has its own tasks.
+std::span<const Half> halves_of(Indexing indexing);
+
+/// A task for the white cells of `half`, with no tracks yet. Appends its steps to `steps`, unless it has no cells.
+BlockTask make_task(const Catalogue& catalogue, const Chain& chain, const split::Weights& weights, Half half,
+                    std::vector<Step>& steps);
+
 class TaskWriter {
  public:
   TaskWriter(const JobContext& context, std::span<const Unit> units);
@@ -43,8 +50,6 @@ class TaskWriter {
   bool next_chain(Launch& launch);
   [[nodiscard]] bool wants_more(double budget, const Launch& launch) const;
   bool next_plan();
-  /// Writes the chain's steps for the white cells of `half`, and adds a task for them to `halves_`.
-  void write_steps(Half half);
   void write_chain(double task_work, double budget, Launch& launch);
 
   const JobContext& context_;

@@ -30,10 +30,6 @@ class BaselineMethod final : public CountingMethod {
     return baseline::make_cpu_engine(job, config.count_work);
   }
 
-  [[nodiscard]] std::vector<Board> check_boards(const Board& /*counted*/) const override {
-    return {Board(8), Board(10), Board(12), Board(13)};
-  }
-
   [[nodiscard]] std::optional<Depths> depths(int n, Processor processor) const override {
     return processor == Processor::kCuda ? std::optional(card_depths(n)) : std::nullopt;
   }

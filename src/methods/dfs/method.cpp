@@ -35,13 +35,6 @@ class DfsMethod final : public CountingMethod {
     return AuditEngine{{"dfs-cpu-textbook", processor}, 25};
   }
 
-  /// A board that is not empty has a kernel of its own.
-  [[nodiscard]] std::vector<Board> check_boards(const Board& counted) const override {
-    std::vector<Board> boards;
-    for (const int n : {8, 10, 12, 14}) boards.push_back(counted.empty() ? Board(n + 1) : Board(n).block({1, 3}));
-    return boards;
-  }
-
   [[nodiscard]] std::optional<Depths> depths(int n, Processor processor) const override {
     return dfs::depths(n, processor);
   }

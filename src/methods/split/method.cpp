@@ -34,17 +34,6 @@ class SplitMethod final : public CountingMethod {
     return split::make_cpu_engine(job, settings, threads);
   }
 
-  /// The weights differ with the parity of the size, and with whether a symmetry exchanges rows and columns.
-  [[nodiscard]] std::vector<Board> check_boards(const Board& counted) const override {
-    std::vector<Board> boards;
-    const Square blocked{1, BoardRules(counted).transposes ? 1 : 3};
-    for (const int even : {10, 12, 14, 16}) {
-      const int n = even + counted.size() % 2;
-      boards.push_back(counted.empty() ? Board(n) : Board(n - 2).block(blocked));
-    }
-    return boards;
-  }
-
   /// Where no tables are shared, the CPU can still fill them without its join.
   [[nodiscard]] std::optional<AuditEngine> audit_engine(const Board& board, Processor processor) const override {
     if (has_rings(board)) return AuditEngine{{usual_engine(processor).name + "-unshared", processor}, 2, true};

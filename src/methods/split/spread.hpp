@@ -22,6 +22,9 @@ constexpr int widest_spread(int lines, int n) {
   return spread;
 }
 
+/// False only if no rows have room for so many queens of one colour.
+constexpr bool may_fit_any(int queens, int n) { return 2 * widest_spread(queens, n) >= least_spread(queens); }
+
 /// The spread of a set times its size, which is a whole number.
 constexpr int scaled_spread(Mask set) {
   int sum = 0;

@@ -1,0 +1,273 @@
+// The kernel has separate code for each number of rows in a pass, so a probe must have the tables of the real work. But
+// a real task of a wide board would take the CPU minutes. So a probe keeps the rows, the passes, the cells and the
+// weights of a real task, has only its first few steps and slices, and closes squares at random until it is small.
+#include "kernels/split/host/probes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "base/lots.hpp"
+#include "methods/split/spread.hpp"
+
+namespace nqueens::cuda::split_kernel {
+namespace {
+
+/// What the search below gets through on one core.
+constexpr double kNodesPerSecond = 1e8;
+/// Choosing a probe costs about this many nodes.
+constexpr double kNodesToChoose = 2000;
+constexpr std::size_t kUnitsToSample = 128;
+/// Of one size. Then it is unlikely to have any placements, and the boards tried must not outgrow Step::board.
+constexpr std::size_t kMostZeros = 256;
+constexpr int kFreeFirstRows = 7;
+/// Enough for a sweep with every window.
+constexpr int kProbeSlices = kMostWindows;
+
+/// The placements of a step's queens by a plain recursive search, which shares nothing with the kernel.
+class PlainSearch {
+ public:
+  /// Gives up after `most_nodes`.
+  PlainSearch(const Geometry& geometry, const Step& step, const OpenRows& board, const Sweep& sweep,
+              std::int64_t most_nodes)
+      : first_count_(step.first_count),
+        count_(step.first_count + step.second_count),
+        even_columns_(full_mask(geometry.columns_in(sweep.windows))),
+        most_nodes_(most_nodes),
+        table_(std::size_t{even_columns_} + 1) {
+    for (int index = 0; index < count_; ++index) {
+      const int row = step.rows[index];
+      const int second = index < first_count_ ? 0 : 1;  // its bits lie one column higher than those of the first class
+      rows_[index] = {second == 1 ? board[index].second : board[index].first, (row + second) / 2,
+                      (kMaxSize - row + second) / 2};
+    }
+    place(0, sweep.columns, 0, 0);
+  }
+
+  [[nodiscard]] std::int64_t nodes() const { return nodes_; }
+  [[nodiscard]] std::uint32_t placements(Mask even_columns) const { return table_[even_columns]; }
+
+ private:
+  struct Row {
+    Mask open;
+    int rising;  ///< The numbers of the two diagonals through the square of bit 0.
+    int falling;
+  };
+
+  void place(int index, Mask columns, std::uint64_t rising, std::uint64_t falling) {
+    if (index == first_count_) columns = even_columns_;
+    if (index == count_) {
+      ++table_[even_columns_ ^ columns];
+      return;
+    }
+    const Row row = rows_[index];
+    Mask squares = columns & row.open & ~static_cast<Mask>(rising >> row.rising | falling >> row.falling);
+    for (; squares != 0 && ++nodes_ < most_nodes_; squares = without_lowest(squares)) {
+      const std::uint64_t queen = lowest_bit(squares);
+      place(index + 1, columns - queen, rising | queen << row.rising, falling | queen << row.falling);
+    }
+  }
+
+  int first_count_;
+  int count_;
+  Mask even_columns_;
+  std::int64_t most_nodes_;
+  std::int64_t nodes_ = 0;
+  std::array<Row, kMostQueens> rows_{};
+  std::vector<std::uint32_t> table_;
+};
+
+/// Moves the two classes to two distant rows, where only their columns keep queens apart. The first class gets no more
+/// placements than it needs to give work to every warp.
+void make_dense(Step& step, const Sweep& sweep, OpenRows& board) {
+  std::fill_n(step.rows, step.first_count, 0);
+  std::fill_n(step.rows + step.first_count, step.second_count, kMaxSize - 1);
+  board.fill({~0U, ~0U});
+  for (int forced = kFreeFirstRows; forced < step.first_count; ++forced) {
+    board[forced].first = nth_lowest_bit(sweep.columns, forced);
+    for (int index = 0; index < kFreeFirstRows; ++index) board[index].first -= board[forced].first;
+  }
+}
+
+class ProbeMaker {
+ public:
+  explicit ProbeMaker(JobContext& context)
+      : context_(context), catalogue_(context.catalogue), geometry_(context.tuning.geometry) {}
+
+  /// The CPU's nodes so far.
+  [[nodiscard]] double spent() const { return spent_; }
+
+  std::size_t random_below(std::size_t limit) { return lot_of(draws_++, 0) % limit; }
+
+  /// A probe of this ring or row set, whose searches have about `nodes` each. Empty if the draw gave no work.
+  std::optional<Probe> make(Mask item, double nodes) {
+    spent_ += kNodesToChoose;
+    const std::vector<split::Plan> plans = context_.costs.plans(item, context_.share_tables);
+    ChainCutter cutter(context_.steps, plans[random_below(plans.size())]);
+    std::vector<Chain> chains;
+    while (!cutter.done()) {
+      cutter.cut(kProbeSteps, chains.emplace_back());
+      if (chains.back().steps.empty()) chains.pop_back();
+    }
+    if (chains.empty()) return std::nullopt;
+    const Chain& chain = chains[random_below(chains.size())];
+    const split::Weights& weights = cutter.plan().weights;
+    const Range tracks = catalogue_.tracks_of(chain.slice_size, weights);
+    const std::span<const Half> halves = halves_of(geometry_.indexing);
+    Probe probe;
+    probe.task = make_task(catalogue_, chain, weights, halves[random_below(halves.size())], probe.steps);
+    if (probe.steps.empty() || tracks.count == 0) return std::nullopt;
+
+    probe.task.tracks = 1;
+    probe.task.first_track = catalogue_.add_start_of_track(tracks.first + random_below(tracks.count), kProbeSlices);
+    for (auto& of_colour : latest_) {
+      for (std::vector<std::uint32_t>& table : of_colour) table.assign(probe.task.cells, 0);
+    }
+    for (Step& step : probe.steps) probe.value += take_step(probe.task, step, nodes);
+    return probe;
+  }
+
+ private:
+  /// Closes some of the step's squares, and returns what the step then adds to the task's total.
+  Count take_step(const BlockTask& task, Step& step, double nodes) {
+    const Track& track = catalogue_.tracks()[task.first_track];
+    const std::uint32_t* const edges = track.sweep_edges + (step.black ? 1 : 0);
+    const auto sweeps = std::span(catalogue_.sweeps()).subspan(edges[0], edges[1] - edges[0]);
+    OpenRows board{};
+    for (int index = 0; index < step.first_count + step.second_count; ++index) {
+      board[index] = catalogue_.open()[step.rows[index]];
+    }
+    // A real table of the fuller colour has too few placements to fill the queues of its last rows in a small search.
+    const bool dense = next_is_dense_[step.second_count];
+    if (dense) make_dense(step, sweeps.front(), board);
+    board = thinned(board, step, sweeps.front(), nodes);
+    step.board = catalogue_.add_board(board);
+
+    const auto cells = std::span(catalogue_.cells()).subspan(task.first_cell, task.cells);
+    const Mask flip = step.black ? full_mask(geometry_.even_columns()) : 0;
+    Count total;
+    for (const Sweep& sweep : sweeps) {
+      const PlainSearch search(geometry_, step, board, sweep, INT64_MAX);
+      spent_ += static_cast<double>(search.nodes() + std::ssize(cells) * sweep.windows);
+      for (int window = 0; window < sweep.windows; ++window) {
+        std::vector<std::uint32_t>& own = latest_[step.black ? 1 : 0].at(sweep.first_slice + window);
+        const std::vector<std::uint32_t>& other = latest_[step.black ? 0 : 1].at(sweep.first_slice + window);
+        for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+          const std::uint32_t placements = search.placements((cells[cell].columns ^ flip) << window);
+          own[cell] = placements + (sweep.resumes && window == 0 ? own[cell] : 0);
+          const std::uint64_t product = std::uint64_t{placements} * (other[cell] + 1);
+          if (product != 0) total += product * track.factor * weight_of(task.weights, track, cells[cell]);
+        }
+      }
+    }
+    next_is_dense_[step.second_count] = !dense || total == 0;
+    return total;
+  }
+
+  static int weight_of(const split::Weights& weights, const Track& track, const Cell& cell) {
+    if (weights.n % 2 == 0) return weights.of_keys(track.key, cell.key);
+    const Mask columns = split::unpack_odd(track.columns) | split::unpack_even(cell.columns);
+    return weights.of_rank(split::rank_of(weights.weighting, columns, weights.n));
+  }
+
+  /// Closes squares, so that the sweep has from half of `nodes` to all of them, or fewer if none need be closed.
+  OpenRows thinned(const OpenRows& whole, const Step& step, const Sweep& sweep, double nodes) {
+    const auto turn = static_cast<int>(random_below(kPackedColumns));
+    const int count = step.first_count + step.second_count;
+    OpenRows board{};
+    for (double children = 0.5; children < 2 * kPackedColumns;) {
+      const OpenRows wider = narrowed(whole, step, sweep, nodes / (count + 1), children, turn);
+      const auto found = static_cast<double>(PlainSearch(geometry_, step, wider, sweep, std::lround(nodes)).nodes());
+      spent_ += found + kNodesToChoose / 10;
+      if (found >= nodes - 1) break;
+      board = wider;
+      if (found > nodes / 2) break;
+      children *= std::clamp(std::pow(nodes / (found + 1), 1.0 / (count + 1)), 1.1, 2.0);
+    }
+    return board;
+  }
+
+  /// The first rows stay open while they have under `most_width` placements, so that every warp has work. Each later row
+  /// keeps a run of squares, enough to give a node so many `children` if only columns mattered. The runs start evenly
+  /// apart, so that they leave room for each other, and all are moved by `turn`.
+  [[nodiscard]] OpenRows narrowed(OpenRows board, const Step& step, const Sweep& sweep, double most_width,
+                                  double children, int turn) const {
+    // On the widest boards the first class attacks the two outer columns even from a distant row.
+    Mask even_columns = full_mask(geometry_.columns_in(sweep.windows));
+    if (size_of(even_columns) == kPackedColumns) even_columns = full_mask(kPackedColumns - 2) << 1;
+    double width = 1;
+    for (int index = 0; index < step.first_count + step.second_count; ++index) {
+      const bool first = index < step.first_count;
+      const Mask columns = first ? sweep.columns & board[index].first : even_columns;
+      const int size = std::max(size_of(columns), 1);
+      const int free = std::max(size - (first ? index : index - step.first_count), 1);
+      if (width < most_width / free) {
+        width *= free;
+        continue;
+      }
+      width = most_width;
+      // Rounded up or down by lot, so that the search grows a row at a time as `children` rises.
+      const double kept = std::max(1.0, children * size / free + fraction_of(index, turn));
+      const int start = turn + index * size / (first ? step.first_count : step.second_count);
+      Mask squares = 0;
+      for (int place = 0; place <= kPackedColumns; ++place) {
+        const int rank = (start + size_of(columns & full_mask(place))) % size;
+        squares |= rank + 1 <= kept ? bit(place) : 0;
+      }
+      board[index] = {board[index].first & squares, board[index].second & squares};
+    }
+    return board;
+  }
+
+  const JobContext& context_;
+  Catalogue& catalogue_;
+  const Geometry& geometry_;
+  std::uint64_t draws_ = 0;
+  double spent_ = 0;
+  std::vector<bool> next_is_dense_ = std::vector(kPackedColumns + 1, true);  ///< By the queens of the second class.
+  /// By colour and slice, the placements in each of the task's cells.
+  std::array<std::array<std::vector<std::uint32_t>, kProbeSlices>, 2> latest_;
+};
+
+/// Rings or row sets from all over the job, by their number of white queens. There are none of a size at which one
+/// colour has no room.
+std::map<int, std::vector<Mask>> sample_items(const Job& job, std::span<const Unit> units) {
+  std::map<int, std::vector<Mask>> by_size;
+  const std::size_t count = std::min(units.size(), kUnitsToSample);
+  for (std::size_t index = 0; index < count; ++index) {
+    for (const Mask item : split::items_of_unit(job, units[index * units.size() / count].id)) {
+      by_size[size_of(item)].push_back(item);
+    }
+  }
+  const int n = job.board.size();
+  std::erase_if(by_size, [&](const auto& entry) { return !split::may_fit_any(std::max(entry.first, n - entry.first), n); });
+  return by_size;
+}
+
+}  // namespace
+
+std::vector<Probe> make_probes(JobContext& context, std::span<const Unit> units, double seconds) {
+  std::vector<Probe> probes;
+  if (seconds <= 0) return probes;
+  const std::map<int, std::vector<Mask>> by_size = sample_items(context.job, units);
+  ProbeMaker maker(context);
+  const double allowance = seconds * kNodesPerSecond / static_cast<double>(by_size.size());
+  const double most_nodes = std::min(allowance / 20, 30.0 * context.tuning.geometry.packed_list_nodes);
+  for (const auto& [size, items] : by_size) {
+    const double end = maker.spent() + allowance;
+    const std::size_t first = probes.size();
+    std::size_t zeros = 0;
+    while (maker.spent() < end && probes.size() - first < kMostProbes / by_size.size() && zeros < kMostZeros) {
+      // The first are large enough to overflow a list. Most are small, since every launch pays for them.
+      const double nodes = most_nodes / static_cast<double>(1 + probes.size() - first);
+      std::optional<Probe> probe = maker.make(items[maker.random_below(items.size())], nodes);
+      // A probe of value 0 shows only placements that should not be there, so one of those is enough.
+      if (probe && (probe->value != 0 || zeros++ == 0)) probes.push_back(std::move(*probe));
+    }
+  }
+  return probes;
+}
+
+}  // namespace nqueens::cuda::split_kernel
