@@ -51,7 +51,7 @@ class SplitKernels final : public Kernels {
     Tuning tuning = tune(job.board.size(), card, has_tracks(job.board, config));
     if (sample && sample->one_launch) {
       // Nearly every task of a sample has steps of its own.
-      tuning.most_tasks = std::max<std::size_t>(tuning.most_tasks, 1 << 14);
+      tuning.most_tasks = std::max(128 * tuning.blocks, 1 << 14);
       tuning.most_steps = 1 << 17;
     }
     const split::Settings settings{.share_tables = !config.for_audit, .count_work = config.count_work};

@@ -8,6 +8,8 @@ namespace {
 
 /// Enough that blocks end together, and few enough that their totals cost little to reduce.
 constexpr int kTasksPerBlock = 6;
+/// No other launch fills the tail of a sample's only one, so its tasks are shorter.
+constexpr int kTasksPerBlockAlone = 48;
 /// A chain that is cut searches one table twice, so it is never cut finer than this.
 constexpr int kShortestChain = 5;
 constexpr int kMostHalves = 2;
@@ -35,8 +37,10 @@ TaskWriter::TaskWriter(const JobContext& context, std::span<const Unit> units)
 void TaskWriter::write(double budget, Launch& launch) {
   tasks_.clear();
   steps_.clear();
-  if (context_.sample && context_.sample->one_launch) budget = INFINITY;
-  const double task_work = std::min(budget, work_left_) / (kTasksPerBlock * tuning_.blocks);
+  const bool alone = context_.sample && context_.sample->one_launch;
+  if (alone) budget = INFINITY;
+  const int tasks_per_block = alone ? kTasksPerBlockAlone : kTasksPerBlock;
+  const double task_work = std::min(budget, work_left_) / (tasks_per_block * tuning_.blocks);
   bool more = true;
   while (wants_more(budget, launch) && steps_.size() + kMostHalves * split::Plan::kMaxTables <= tuning_.most_steps) {
     more = tracks_.count != 0 || next_chain(launch);
