@@ -11,8 +11,12 @@ if(NQUEENS_HAS_CUDA AND CUDAToolkit_VERSION_MAJOR EQUAL 13)
   set(gpusim ${PROJECT_SOURCE_DIR}/tools/gpusim/gpusim)
   # Its first use takes a minute, which would upset a test's own time limits.
   add_test(NAME build_gpusim COMMAND ${gpusim} --build)
-  set_tests_properties(build_gpusim PROPERTIES
-    FIXTURES_SETUP gpusim ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CUDAToolkit_BIN_DIR})
+  set_tests_properties(build_gpusim PROPERTIES FIXTURES_SETUP gpusim)
+  add_test(NAME gpusim_long COMMAND ${PROJECT_SOURCE_DIR}/tools/gpusim/selftest/run
+    ${PROJECT_BINARY_DIR}/gpusim_selftest)
+  set_tests_properties(gpusim_long PROPERTIES FIXTURES_REQUIRED gpusim LABELS long)
+  set_property(TEST build_gpusim gpusim_long PROPERTY
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CUDAToolkit_BIN_DIR} CUDA_VISIBLE_DEVICES=unset:)
 endif()
 
 # gpusim takes the place of the shared CUDA runtime, so what it runs must not have the static one.

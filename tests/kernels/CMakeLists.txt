@@ -5,6 +5,11 @@ nqueens_test(baseline_cuda SOURCES baseline_test.cpp ../methods/baseline_suite.c
 nqueens_test(dfs_cuda SOURCES dfs_test.cpp USES nqueens_kernels nqueens_dfs_suite CUDA LONG)
 
 nqueens_test(split_cuda SOURCES split_test.cpp USES nqueens_kernels nqueens_split_checks CUDA LONG)
+# CI runs this one of its long tests, which takes gpusim two minutes.
+if(TARGET split_cuda_test)
+  set(test_CUDA ON)
+  nqueens_add_test(large_ring_long $<TARGET_FILE:split_cuda_test> --gtest_filter=LongRing*)
+endif()
 
 nqueens_test(split_sharing SOURCES split_sharing_test.cpp USES nqueens_kernels)
 

@@ -68,6 +68,16 @@ TEST(SplitOnCard, GivesKnownTermsFromN29To31) {
   test::check_known(card_engine, test::kWideTerms, {0xe79458b, 0xaee3574, 0x2cc059db});
 }
 
+TEST(SplitOnCard, GivesAKnownRingOfN30WithEveryIndexing) {
+  for (const char* tuning : {"", "split.ranked=1", "split.ranked=2"}) {
+    SCOPED_TRACE(tuning);
+    const auto tuned = [&](const Job& job) { return split::kernels().make_engine(job, {}, card_with(tuning), {}); };
+    test::check_known(tuned, test::kRings, {0x6318c63});
+  }
+}
+
+TEST(SplitOnCard, GivesAKnownRingOfN32) { test::check_known(card_engine, test::kRings, {0xf0f0f0f}); }
+
 TEST(SplitOnCard, TransposedGivesTheTotalsAndTheCpusUnits) {
   test::check_totals(card_engine, 0, 11, true);
   for (const int n : {12, 13, 14}) {
@@ -242,6 +252,10 @@ TEST(SplitSteps, EveryTableThatMayFitHasRoomInAStep) {
       EXPECT_FALSE(split::may_fit(outermost, n)) << n << ' ' << queens;
     }
   }
+}
+
+TEST(LongRingOnCard, TransposedGivesALargeRingOfN30) {
+  test::check_known(card_engine, test::kTransposedRings, {0x145eeeb});
 }
 
 TEST(LongSplitOnCard, GivesThePublishedTotals) { test::check_totals(card_engine, 15, 18); }
