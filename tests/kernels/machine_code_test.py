@@ -1,5 +1,6 @@
 """What ptxas made of the kernels, run on gpusim's timed SM."""
 
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -59,15 +60,17 @@ class KnownValues(CommandTest):
 
 
 class TheTimedMode(CommandTest):
-    program = ""
+    program = benchmarks = ""
 
     @classmethod
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
-        cls.program = f"{folder.name}/timed"
-        source = TESTS.parent / "tools/gpusim/selftest/timed.cu"
-        subprocess.run(["nvcc", "-std=c++20", "-cudart=shared", "-arch=sm_90", source, "-o", cls.program], check=True)
+        cls.program, cls.benchmarks = f"{folder.name}/timed", f"{folder.name}/microbenchmarks"
+        nvcc, sources = ["nvcc", "-std=c++20", "-cudart=shared"], TESTS.parent / "tools/gpusim"
+        subprocess.run([*nvcc, "-arch=sm_90", sources / "selftest/timed.cu", "-o", cls.program], check=True)
+        both = ["-gencode=arch=compute_90,code=[compute_90,sm_90]", "-gencode=arch=compute_120,code=sm_120"]
+        subprocess.run([*nvcc, *both, sources / "microbenchmarks.cu", "-o", cls.benchmarks], check=True)
 
     def run_case(self, case, status=0, card="h100"):
         env = gpusim(card=card, stats=STATS)
@@ -85,16 +88,37 @@ class TheTimedMode(CommandTest):
         flaws = [(launch["spilled_bytes"] > 0, launch["divergence_checks"] > 0) for launch in self.launches()]
         self.assertEqual(flaws, [(True, False), (False, True)])
 
-    def test_shared_memory_serves_one_wavefront_a_cycle(self):
-        self.run_case("bank_conflicts")
-        self.assertEqual([round(launch["cycles"] / (16 * 1024)) for launch in self.launches()], [8, 32])
+    def microbenchmarks(self, card):
+        printed = self.finish(self.launch([self.benchmarks], env=gpusim(card=card))).stdout
+        rows = re.findall(r"^(\S.*?)((?: +\d+\.\d+)+)$", printed, re.M)
+        return {name: [round(float(figure)) for figure in figures.split()] for name, figures in rows}
 
     def test_barriers_and_shared_loads_take_what_was_published_of_an_h100(self):
-        for case in ("barriers", "load_chain"):
-            self.run_case(case)
-        *barriers, loads = (launch["cycles"] for launch in self.launches())
-        self.assertEqual([round(cycles / 1024) for cycles in barriers], [14, 20, 44, 76])
-        self.assertEqual(round(loads / 4096), 23)
+        cycles = self.microbenchmarks("h100")
+        barriers = [cycles[f"barrier, {warps}"] for warps in ("1 warp", "4 warps", "16 warps", "32 warps")]
+        self.assertEqual(barriers, [[14], [20], [44], [76]])
+        self.assertEqual(cycles["shared load"], [23])
+
+    def test_the_microbenchmarks_give_back_the_constants_as_the_readme_says(self):
+        for card, request, l2, dram in (("h100", 1, 260, 520), ("rtx5090", 2, 350, 750)):
+            expected = {
+                "shared atomic": [38 + 2],
+                "shuffle": [26],
+                "popcount": [18],
+                "load from the L1": [33 + 2],
+                "load from the L2": [l2 + 2],
+                "load from DRAM": [dram + 2],
+                "global atomic": [l2 + 60 + 6],
+                "loads": [request, 2, 4, 32, request],
+                "stores": [request, 2, 4, 32, request],
+                "atomic additions": [request, 2, 4, 32, 32],
+                "atomic increments": [request, 2, 4, 32, request],
+                "loads of 16 bytes": [4],
+            }
+            cycles = self.microbenchmarks(card)
+            for name, figures in expected.items():
+                for found, wanted in zip(cycles[name], figures):
+                    self.assertAlmostEqual(found, wanted, delta=wanted // 200, msg=f"{card}: {name}")
 
     def test_a_chain_pays_its_latency_and_other_warps_run_meanwhile(self):
         self.run_case("latency")

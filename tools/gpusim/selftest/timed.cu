@@ -38,18 +38,6 @@ CASE(divergence_check) {
   OK(cudaDeviceSynchronize());
 }
 
-// 1,024 stores a warp, each of which takes `stride` wavefronts.
-__global__ void strided(u32 stride) {
-  __shared__ volatile u32 cells[1024];
-#pragma unroll 16
-  for (u32 round = 0; round < 1024; ++round) cells[threadIdx.x % 32 * stride] = round;
-}
-
-CASE(bank_conflicts) {
-  for (u32 stride : {8, 32}) strided<<<1, 512>>>(stride);
-  OK(cudaDeviceSynchronize());
-}
-
 // A chain of 1,024 shuffles.
 __global__ void chained(u32* results) {
   u32 x = threadIdx.x;
@@ -60,31 +48,5 @@ __global__ void chained(u32* results) {
 
 CASE(latency) {
   for (u32 warps : {1, 4}) chained<<<1, 32 * warps>>>(zeros(128));
-  OK(cudaDeviceSynchronize());
-}
-
-// 1,024 barriers in a row.
-__global__ void synchronising() {
-#pragma unroll 256
-  for (u32 round = 0; round < 1024; ++round) __syncthreads();
-}
-
-CASE(barriers) {
-  for (u32 warps : {1, 4, 16, 32}) synchronising<<<1, 32 * warps>>>();
-  OK(cudaDeviceSynchronize());
-}
-
-// A chain of 4,096 loads of a cell that holds its own address.
-__global__ void chased(u32* result) {
-  __shared__ volatile u32 cell;
-  u32 address = __cvta_generic_to_shared(const_cast<u32*>(&cell));
-  cell = address;
-#pragma unroll 256
-  for (u32 round = 0; round < 4096; ++round) asm volatile("ld.volatile.shared.u32 %0, [%0];" : "+r"(address));
-  *result = address;
-}
-
-CASE(load_chain) {
-  chased<<<1, 1>>>(zeros(1));
   OK(cudaDeviceSynchronize());
 }

@@ -1,4 +1,5 @@
-// Every constant of the timed mode, with its source. Change one only for a measurement on a card.
+// Every constant of the timed mode, with its source. Change one only for a measurement on a GPU, such as
+// those of microbenchmarks.cu.
 //
 //   H        github.com/lomolisso/h100-microbench, experiments 04 and 07, measured on an H100 NVL
 //   N        the notes of github.com/cicuvc/nvidia-sass-document, measured on an RTX 5090 and used for every card

@@ -88,7 +88,7 @@ class Decoder {
     try {
       if (!line.guard.empty()) in.guard = predicateIn(line.guard);
       Opcode opcode(line.opcode);
-      in.uniform = take(opcode.name, "U") || isOneOf(opcode.name, {"LDCU", "S2UR", "R2UR", "VOTEU"});
+      in.uniform = take(opcode.name, "U") || isOneOf(opcode.name, {"LDCU", "S2UR", "CS2UR", "R2UR", "VOTEU"});
       readOperands(opcode.name, in);
       for (const auto choose : {chooseArithmetic, chooseMemoryAccess, chooseWarpOperation})
         if (!in.run) in.run = choose(opcode, in);

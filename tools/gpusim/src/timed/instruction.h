@@ -98,7 +98,7 @@ inline bool isOneOf(std::string_view name, std::initializer_list<std::string_vie
 }
 
 // The special registers, as the literal that stands for the operand.
-constexpr std::string_view kSpecialRegisters[] = {"SR_TID.X",  "SR_CTAID.X",  "SR_LANEID",
-                                                  "SR_LTMASK", "SR_CgaCtaId", "SR_GLOBALTIMERLO"};
+constexpr std::string_view kSpecialRegisters[] = {"SR_TID.X",    "SR_CTAID.X",       "SR_LANEID", "SR_LTMASK",
+                                                  "SR_CgaCtaId", "SR_GLOBALTIMERLO", "SR_CLOCKLO"};
 
 }  // namespace gpusim::timed

@@ -145,9 +145,13 @@ void toUniform(Warp& warp, const Instruction& in, u32 mask) {
 void readSpecial(Warp& warp, const Instruction& in, u32 mask) {
   const Geometry& geometry = warp.grid.geometry;
   for (u32 lane : LanesOf{mask}) {
-    const u32 values[std::size(kSpecialRegisters)] = {
-        (warp.index * kLanes + lane) % geometry.block.x, warp.block.index % geometry.grid.x, lane, (1u << lane) - 1, 0,
-        u32(u64(warp.cycle / config().card->gigahertz))};
+    const u32 values[std::size(kSpecialRegisters)] = {(warp.index * kLanes + lane) % geometry.block.x,
+                                                      warp.block.index % geometry.grid.x,
+                                                      lane,
+                                                      (1u << lane) - 1,
+                                                      0,
+                                                      u32(u64(warp.cycle / config().card->gigahertz)),
+                                                      u32(warp.cycle)};
     warp.rows[in.result][lane] = values[warp.scalar(in.sources[0])];
   }
 }
@@ -185,7 +189,7 @@ Handler chooseWarpOperation(Opcode& opcode, Instruction& in) {
   }
   if (name == "R2UR" && in.line->operands.size() == 2) return toUniform;
   if (name == "CS2R" && in.line->operands.back() == "SRZ") return clearPair;
-  if (name == "S2R" || name == "S2UR" || (name == "CS2R" && opcode.take("32"))) return readSpecial;
+  if (name == "S2R" || name == "S2UR" || (isOneOf(name, {"CS2R", "CS2UR"}) && opcode.take("32"))) return readSpecial;
   return nullptr;
 }
 
