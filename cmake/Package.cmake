@@ -13,6 +13,16 @@ install(EXPORT nqueens NAMESPACE nqueens:: FILE nqueensConfig.cmake DESTINATION 
 write_basic_package_version_file(nqueensConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/nqueensConfigVersion.cmake DESTINATION ${config_folder})
 
+# Conda's compiler writes its own folder into the search path for libraries. An installation on this machine needs that,
+# but a package must not look there on another.
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_BINARY_DIR}/RemoveSearchPaths.cmake)
+file(WRITE ${CPACK_PRE_BUILD_SCRIPTS} [[
+  file(GLOB_RECURSE files "${CPACK_TEMPORARY_DIRECTORY}/*")
+  list(FILTER files INCLUDE REGEX "/(bin/nqueens|libnqueens[.]so[.0-9]*)$")
+  foreach(file IN LISTS files)
+    file(RPATH_REMOVE FILE "${file}")
+  endforeach()]])
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_VENDOR "The nqueens authors")
 set(CPACK_PACKAGE_CONTACT "The nqueens authors")

@@ -56,3 +56,19 @@ expect_output() {
   output=$("${@:2}")
   [[ $output == "$1" ]] || fail "${*:2} printed '$output', not '$1'"
 }
+
+# expect_no_outside_search_path FOLDER: fails if a program or library in it has a search path that leads out of it.
+expect_no_outside_search_path() {
+  local folder file path programs=0
+  folder=$(realpath "$1")
+  while read -r file; do
+    "${READELF:-readelf}" --file-header "$file" &>/dev/null || continue
+    programs=$((programs + 1))
+    while read -r path; do
+      # shellcheck disable=SC2016 # the loader expands this
+      [[ $path == '$ORIGIN'* && $(realpath -m "${file%/*}${path#'$ORIGIN'}")/ == "$folder"/* ]] ||
+        fail "${file#"$folder"/} looks for libraries in '$path'"
+    done < <(LC_ALL=C "${READELF:-readelf}" --dynamic "$file" | sed -n 's/.*(R[UN]*PATH).*\[\(.\+\)\]$/\1/p' | tr : '\n')
+  done < <(find "$folder" -type f)
+  ((programs)) || fail "there is no program in $1"
+}

@@ -121,6 +121,14 @@ class Toolchain(unittest.TestCase):
         self.add_cards("6.1", "7.5")
         self.expect("system -DCMAKE_CUDA_ARCHITECTURES=75", "older than compute capability 7.0")
 
+    def test_a_search_path_that_leads_out_of_a_package_is_refused(self):
+        link = [os.environ["CXX"], "-shared", "-xc++", os.devnull, "-o", f"{self.bin}/library.so"]
+        for path in ("/cache/lib", "$ORIGIN/../lib"):
+            subprocess.run([*link, f"-Wl,-rpath,$ORIGIN:{path}"], check=True)
+            done = self.dev('source scripts/lib/dev.sh; expect_no_outside_search_path "$1"', self.bin)
+            self.assertEqual(done.returncode, 1, path)
+            self.assertIn("library.so looks for libraries in", done.stderr)
+
     def configure(self):
         done = subprocess.run(
             [os.environ["CMAKE"], "-S", ROOT, "-B", self.bin / "build", "-DBUILD_TESTING=OFF"],
