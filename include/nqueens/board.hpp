@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstdint>
 #include <iosfwd>
+#include <optional>
 #include <string_view>
 
 #pragma GCC visibility push(default)
@@ -40,8 +41,15 @@ class Board {
   Board& block(Square square);
   /// Blocks each square of a list, which is written as for place_queens().
   Board& block_squares(std::string_view squares);
+  /// From now on those lists take only "row:column". read_board() asks for this if a file's labels name the squares
+  /// otherwise than chess does, since "d1" could then mean two squares. It plays no part in comparing boards.
+  Board& refuse_chess_names() {
+    refuses_chess_names_ = true;
+    return *this;
+  }
 
   [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] bool refuses_chess_names() const { return refuses_chess_names_; }
   /// Whether there is no given queen and no blocked square.
   [[nodiscard]] bool empty() const;
   [[nodiscard]] bool has_queen(Square square) const;
@@ -49,18 +57,22 @@ class Board {
   /// Bit c is set if the queen of `row` may stand in column c: not blocked, and not ruled out by a given queen.
   [[nodiscard]] std::uint32_t open(int row) const;
 
-  friend bool operator==(const Board&, const Board&) = default;
+  friend bool operator==(const Board& left, const Board& right) {
+    return left.size_ == right.size_ && left.queens_ == right.queens_ && left.blocked_ == right.blocked_;
+  }
 
  private:
   int size_;
   std::array<std::uint32_t, kMaxSize> queens_{};
   std::array<std::uint32_t, kMaxSize> blocked_{};
+  bool refuses_chess_names_ = false;
 };
 
 /// Reads a board of at most 1 MB: a square grid in which `.` is open, `Q` a queen and `x` blocked, as typed, drawn or
 /// saved by a spreadsheet, or another notation of docs/boards.md. Throws InputError, with the line and the cause, for
-/// one that is illegal, ragged or ambiguous.
-Board read_board(std::istream& input);
+/// one that is illegal, ragged or ambiguous. If `size` is given, the board must have it. A sheet needs it if the
+/// spreadsheet may have left out its last rows and columns, which are then open.
+Board read_board(std::istream& input, std::optional<int> size = std::nullopt);
 
 }  // namespace nqueens
 #pragma GCC visibility pop

@@ -32,24 +32,37 @@ class Board:
         (1, 3, None, 2)             the column of each row's queen, as solutions() gives them; None or -1 for none
 
     `queens` and `blocked` add squares: "b4,d5", ["b4", "d5"] or [(4, 1), (3, 3)]. A pair is a row and a column, from 0
-    and with row 0 on top. Raises InputError for a board that is illegal or ambiguous.
+    and with row 0 on top. If a grid's labels do not have a1 at the bottom left, only pairs and "row:column" will do.
+
+    `size` is the size that the board must have. A sheet needs it if the spreadsheet may have left out its empty last
+    rows and columns. Raises InputError for a board that is illegal or ambiguous.
     """
 
     size: int
     queens: tuple[Square, ...]
     blocked: tuple[Square, ...]
+    _refuses_chess_names = False  # not a field, since it plays no part in comparing boards
 
-    def __init__(self, source: BoardLike, *, queens: Squares = (), blocked: Squares = ()) -> None:
-        board = _add(native(source), queens, blocked)
+    def __init__(
+        self, source: BoardLike, *, queens: Squares = (), blocked: Squares = (), size: SupportsIndex | None = None
+    ) -> None:
+        n = None if size is None else size_of(size)
+        board = _add(native(source, n), queens, blocked)
+        if n not in (None, board.size()):
+            raise InputError(f"the size is given as {n}, but the board is {board.size()} by {board.size()}")
+        object.__setattr__(self, "_refuses_chess_names", board.refuses_chess_names())
         squares = [(row, column) for row in range(board.size()) for column in range(board.size())]
         object.__setattr__(self, "size", board.size())
         object.__setattr__(self, "queens", tuple(square for square in squares if board.has_queen(*square)))
         object.__setattr__(self, "blocked", tuple(square for square in squares if board.is_blocked(*square)))
 
     def __repr__(self) -> str:
+        def name(row: int, column: int) -> str:
+            return f"{row}:{column}" if self._refuses_chess_names else f"{file_name(column)}{self.size - row}"
+
         words = [str(self.size)]
         for kind, squares in ("queens", self.queens), ("blocked", self.blocked):
-            if names := ",".join(f"{file_name(column)}{self.size - row}" for row, column in squares):
+            if names := ",".join(name(*square) for square in squares):
                 words.append(f"{kind}={names!r}")
         return f"Board({', '.join(words)})"
 
@@ -69,8 +82,8 @@ def size_of(n: SupportsIndex) -> int:
     return size
 
 
-def native(source: BoardLike | _core.Board) -> _core.Board:
-    """The library's own board."""
+def native(source: BoardLike | _core.Board, size: int | None = None) -> _core.Board:
+    """The library's own board. `size` is for text that does not show its own."""
     if hasattr(source, "to_numpy"):  # pandas
         source = source.to_numpy()
     if hasattr(source, "tolist"):  # NumPy's arrays and numbers
@@ -78,20 +91,23 @@ def native(source: BoardLike | _core.Board) -> _core.Board:
     if isinstance(source, _core.Board):
         return source
     if isinstance(source, Board):
-        return _add(_core.Board(source.size), source.queens, source.blocked)
+        board = _core.Board(source.size)
+        if source._refuses_chess_names:
+            board.refuse_chess_names()
+        return _add(board, source.queens, source.blocked)
     if isinstance(source, SupportsIndex):
         return _core.Board(size_of(source))
     if isinstance(source, os.PathLike):
         with open(source, "rb") as file:
             source = file.read(_MAX_BYTES + 1)  # enough for the reader to refuse it
     if isinstance(source, bytes):
-        return _core.read_board(source)
+        return _core.read_board(source, size)
     if isinstance(source, str):
         if source.isdecimal() or os.path.isfile(source):
             raise InputError(f"text is read as a grid: give a size as an int, and a file as Path({source!r:.80})")
-        return _core.read_board(_encode(source))
+        return _core.read_board(_encode(source), size)
     if isinstance(source, list | tuple | range):
-        return _from_rows(source) if any(isinstance(row, Iterable) for row in source) else _from_columns(source)
+        return _from_rows(source, size) if any(isinstance(row, Iterable) for row in source) else _from_columns(source)
     raise TypeError(f"a board is a size, text, a path, a list or an array, not {type(source).__name__}")
 
 
@@ -99,7 +115,7 @@ def _encode(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def _from_rows(rows: Sequence[Any]) -> _core.Board:
+def _from_rows(rows: Sequence[Any], size: int | None = None) -> _core.Board:
     def symbol(cell: Any) -> str:
         if isinstance(cell, Hashable) and cell in _SYMBOLS:
             return _SYMBOLS[cell]
@@ -108,7 +124,7 @@ def _from_rows(rows: Sequence[Any]) -> _core.Board:
         raise InputError(f"a square is 0 (open), 1 (a queen), -1 (blocked) or one symbol, not {cell!r:.40}")
 
     if all(isinstance(row, str) for row in rows):
-        return _core.read_board(_encode("\n".join(row.rstrip("\r\n") for row in rows)))
+        return _core.read_board(_encode("\n".join(row.rstrip("\r\n") for row in rows)), size)
     lines = ["".join(map(symbol, row)) for row in rows]
     if any(len(line) != len(lines) for line in lines):
         raise InputError(f"a board is square, but not all of these {len(lines)} rows have {len(lines)} squares")

@@ -69,13 +69,18 @@ void bind_board(nb::module_& module) {
       .def(nb::init<int>())
       .def("place_queens", [](Board& board, const nb::bytes& squares) { board.place_queens(text_of(squares)); })
       .def("block_squares", [](Board& board, const nb::bytes& squares) { board.block_squares(text_of(squares)); })
+      .def("refuse_chess_names", [](Board& board) { board.refuse_chess_names(); })
+      .def("refuses_chess_names", &Board::refuses_chess_names)
       .def("size", &Board::size)
       .def("has_queen", [](const Board& board, int row, int column) { return board.has_queen({row, column}); })
       .def("is_blocked", [](const Board& board, int row, int column) { return board.is_blocked({row, column}); });
-  module.def("read_board", [](const nb::bytes& text) {
-    std::istringstream input(text_of(text));
-    return read_board(input);
-  });
+  module.def(
+      "read_board",
+      [](const nb::bytes& text, std::optional<int> size) {
+        std::istringstream input(text_of(text));
+        return read_board(input, size);
+      },
+      nb::arg(), nb::arg().none());
 }
 
 void bind_options(nb::module_& module) {

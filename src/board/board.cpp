@@ -41,6 +41,15 @@ std::vector<std::string_view> words_of(std::string_view list, std::string_view w
   return words;
 }
 
+Square square_of(std::string_view word, const Board& board) {
+  const Square square = parse_square(word, board.size());
+  if (!board.refuses_chess_names() || word.find(':') != std::string_view::npos) return square;
+  throw InputError(
+      fmt::format("{} is ambiguous: chess has a1 at the bottom left, and this board's own labels do not; write "
+                  "row:column instead, where 0:0 is the top left square",
+                  word));
+}
+
 }  // namespace
 
 void require_placeable(const Board& board, Square square, const std::function<std::string(Square)>& name) {
@@ -68,11 +77,11 @@ Board& Board::place(Square square) {
 Board& Board::place_queens(std::string_view squares) {
   std::map<Square, std::string> written;
   const auto name = [&](Square square) {
-    return written.contains(square) ? written.at(square) : chess_name(square, size_);
+    return written.contains(square) ? written.at(square) : square_name(square, *this);
   };
   Board changed = *this;
   for (const std::string_view word : words_of(squares, "queens")) {
-    const Square square = parse_square(word, size_);
+    const Square square = square_of(word, *this);
     if (const auto [earlier, is_new] = written.emplace(square, word); !is_new) {
       throw InputError(fmt::format("{} and {} are the same square: give each queen once", earlier->second, word));
     }
@@ -85,7 +94,7 @@ Board& Board::place_queens(std::string_view squares) {
 Board& Board::block_squares(std::string_view squares) {
   Board changed = *this;
   for (const std::string_view word : words_of(squares, "blocks")) {
-    const Square square = parse_square(word, size_);
+    const Square square = square_of(word, *this);
     require_on_board(square, size_, [&](Square) { return std::string(word); });
     if (has_queen(square)) throw InputError(fmt::format("{} cannot be blocked: it holds a queen", word));
     changed.block(square);

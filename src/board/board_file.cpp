@@ -55,12 +55,18 @@ SourceLines significant(const SourceLines& lines) {
   return kept;
 }
 
-Board read_board(std::istream& input) {
+Board read_board(std::istream& input, std::optional<int> size) {
   const SourceLines lines = read_lines(input);
-  if (const std::optional<Board> board = read_csplib(lines)) return *board;
-  std::optional<SourceLines> rows = rows_of_fen(lines);
-  if (!rows) rows = rows_of_list(lines);
-  return read_grid(with_plain_symbols(rows.value_or(lines)));
+  std::optional<Board> board = read_csplib(lines);
+  if (!board) {
+    std::optional<SourceLines> rows = rows_of_fen(lines);
+    if (!rows) rows = rows_of_list(lines);
+    board = read_grid(rows.value_or(lines), !rows, size);
+  }
+  if (size && *size != board->size()) {
+    throw InputError(fmt::format("the size is given as {0}, but the board is {1} by {1}", *size, board->size()));
+  }
+  return *board;
 }
 
 }  // namespace nqueens

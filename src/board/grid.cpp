@@ -2,7 +2,8 @@
 //
 // The hard part is empty cells, which may be open squares or margins. Both readings are tried, and a file is accepted
 // only if exactly one board comes of them. Among open squares, margins are taken away only where labels or a frame show
-// on which side they are.
+// on which side they are. Empty cells may also be missing, since a spreadsheet saves nothing past its last filled row
+// and column.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -18,6 +19,7 @@ namespace {
 
 struct Row : GridLine {
   int line = 0;
+  std::size_t source = 0;  ///< Its place among the source lines, of which several may be from one line of the file.
 };
 
 using Rows = std::vector<Row>;
@@ -31,9 +33,15 @@ struct Grid {
 
 bool is_vacant(const Row& row) { return !row.rank && row.cells.find_first_not_of(kEmptyCell) == std::string::npos; }
 
-bool has_dots(const Rows& rows) {
-  return std::ranges::any_of(rows, [](const Row& row) { return row.cells.find(kOpenCell) != std::string::npos; });
+std::size_t count_cells(const Rows& rows, char cell) {
+  std::size_t count = 0;
+  for (const Row& row : rows) count += std::ranges::count(row.cells, cell);
+  return count;
 }
+
+bool has_dots(const Rows& rows) { return count_cells(rows, kOpenCell) > 0; }
+
+std::string_view text_of(const Row& row, const SourceLines& lines) { return without_comment(lines[row.source].text); }
 
 std::string not_a_cell(const GridLine& line) {
   return fmt::format("{:?} is not a cell: . is open, Q a queen and x blocked", line.stray.substr(0, 8));
@@ -43,10 +51,11 @@ Grid find_grid(const SourceLines& lines) {
   using Kind = GridLine::Kind;
   Grid grid;
   bool begun = false;
-  for (const auto& [number, text] : lines) {
+  for (std::size_t source = 0; source < lines.size(); ++source) {
+    const auto& [number, text] = lines[source];
     const GridLine line = parse_grid_line(text);
     if (line.kind == Kind::kRow) {
-      grid.rows.push_back({line, number});
+      grid.rows.push_back({line, number, source});
       begun = begun || !is_vacant(grid.rows.back());
     } else if (line.kind == Kind::kFileLabels && line.files > 1) {  // a lone "A" or "1" may as well be a title
       grid.file_labels.push_back({line, number});
@@ -82,12 +91,12 @@ std::optional<InputError> shape_fault(const Rows& rows) {
                                           row.cells.size(), rows.front().line, width));
   }
   if (rows.size() == width) return std::nullopt;
-  const bool has_empty_cells =
-      std::ranges::any_of(rows, [](const Row& row) { return row.cells.find(kEmptyCell) != std::string::npos; });
+  const char* const advice = count_cells(rows, kEmptyCell) == 0
+                                 ? ""
+                                 : "; if some empty cells are margins or were left out, put . in each open square";
   return error_at(rows[std::min(width, rows.size() - 1)].line,
                   fmt::format("the grid that starts on line {} is {} high and {} wide, but must be one square board{}",
-                              rows.front().line, rows.size(), width,
-                              has_empty_cells ? "; if some empty cells are margins, put . in each open square" : ""));
+                              rows.front().line, rows.size(), width, advice));
 }
 
 /// The reading in which every square is written out: empty rows, empty columns and trailing delimiters are margins.
@@ -195,13 +204,55 @@ void refuse_spaces_as_squares(const Rows& rows, const SourceLines& lines) {
   for (const Row& row : rows) {
     bool doubtful = row.fields > 1 && row.has_crowded_field;
     if (row.fields == 1 && empty_rows > 0) {
-      const std::string_view text = without_comment(std::ranges::find(lines, row.line, &SourceLine::number)->text);
+      const std::string_view text = text_of(row, lines);
       doubtful = rows.size() == 1 || trimmed(text) != text || text.find("  ") != std::string_view::npos ||
                  (row.is_padded && text.size() <= rows.size() + empty_rows);
     }
     if (doubtful)
       throw error_at(row.line, "spaces may stand for squares here, and cannot be counted: put . in each open square");
   }
+}
+
+/// Whether the grid is a sheet that does not show where it ends. Labels, a frame, and a last row or column that is
+/// empty or has a dot all show that.
+bool may_be_cropped(const Grid& grid) {
+  const Rows& rows = grid.rows;
+  const auto is_from_sheet = [&](const Row& row) {
+    return row.fields > 1 && !row.has_bars && !row.rank && row.cells.size() == rows.front().cells.size();
+  };
+  if (!grid.file_labels.empty() || !std::ranges::all_of(rows, is_from_sheet) || without_margins(rows)) return false;
+  std::string last_column;
+  for (const Row& row : rows) last_column += row.cells.back();
+  const auto is_cut = [](std::string_view edge) {
+    return !trimmed(edge).empty() && edge.find(kOpenCell) == std::string_view::npos;
+  };
+  return is_cut(rows.back().cells) && is_cut(last_column);
+}
+
+/// Gives such a sheet back the empty rows and columns that it lacks.
+void fill_up(Rows& rows, std::optional<int> size, const SourceLines& lines) {
+  const std::size_t width = rows.front().cells.size();
+  const Row last = rows.back();
+  if (!size) {
+    if (rows.size() == width && count_cells(rows, kQueenCell) == width) return;  // a whole solution is a whole board
+    throw error_at(last.line, fmt::format("the sheet ends here, {} high and {} wide, but spreadsheets leave out empty "
+                                          "rows and columns at the end: give the board's size N as well, or put . in "
+                                          "each open square",
+                                          rows.size(), width));
+  }
+  if (std::ssize(rows) > *size || std::cmp_greater(width, *size) || *size > kMaxSize) return;
+  // The height does not show whether rows were gained or lost. An empty first row may only set a title apart, and a
+  // row of tabs is a blank line once an editor has trimmed it.
+  const auto is_gap = [&](const SourceLine& line) { return line.number < last.line && line.text.empty(); };
+  const bool has_tabs = text_of(last, lines).find('\t') != std::string_view::npos;
+  if ((rows.front().line > 1 && is_vacant(rows.front())) ||
+      (std::ssize(rows) < *size && has_tabs && std::ranges::any_of(lines, is_gap))) {
+    throw error_at(rows.front().line,
+                   "the sheet may lack its last rows, so its empty lines may be rows or margins: put . in each open "
+                   "square");
+  }
+  rows.resize(*size, {{}, last.line, last.source});
+  for (Row& row : rows) row.cells.resize(*size, kEmptyCell);
 }
 
 Rows choose_reading(const Grid& grid) {
@@ -228,6 +279,9 @@ void check_labels(const Rows& rows, const Rows& file_labels) {
     throw error_at(labels.line, fmt::format("{} files are labelled, but the grid has {}", labels.files, rows.size()));
   }
   const int n = static_cast<int>(rows.size());
+  if (n == 1 && rows.front().rank && file_labels.empty() && trimmed(rows.front().cells).empty()) {
+    throw error_at(rows.front().line, "a number among empty cells is not a cell: write Q for a queen");
+  }
   const int first = rows.front().rank.value_or(0);
   const int step = n > 1 && rows[1].rank < first ? -1 : 1;
   for (int index = 0; index < n; ++index) {
@@ -241,15 +295,22 @@ void check_labels(const Rows& rows, const Rows& file_labels) {
   }
 }
 
-Board board_of(const Rows& rows) {
+/// Whether the labels, as far as there are any, have a1 at the bottom left.
+bool has_chess_labels(const Rows& rows, const Rows& file_labels) {
+  return rows.front().rank.value_or(static_cast<int>(rows.size())) == std::ssize(rows) &&
+         rows.back().rank.value_or(1) == 1 && std::ranges::none_of(file_labels, &Row::runs_backwards);
+}
+
+Board board_of(const Rows& rows, const Rows& file_labels) {
   const int n = static_cast<int>(rows.size());
   if (n > kMaxSize) {
     throw error_at(rows[kMaxSize].line, fmt::format("the grid is {0} by {0}, but n is at most {1}", n, kMaxSize));
   }
-  const auto name = [&](Square square) {
-    return fmt::format("{} (line {}, cell {})", chess_name(square, n), rows[square.row].line, square.column + 1);
-  };
   Board board(n);
+  if (!has_chess_labels(rows, file_labels)) board.refuse_chess_names();
+  const auto name = [&](Square square) {
+    return fmt::format("{} (line {}, cell {})", square_name(square, board), rows[square.row].line, square.column + 1);
+  };
   for (Square square; square.row < n; ++square.row) {
     for (square.column = 0; square.column < n; ++square.column) {
       const char cell = rows[square.row].cells[square.column];
@@ -262,14 +323,50 @@ Board board_of(const Rows& rows) {
   return board;
 }
 
+/// Whether the blocked squares are those of a solution's queens, in a grid that has no queen.
+bool blocks_a_solution(const Rows& rows) {
+  const int n = static_cast<int>(rows.size());
+  if (n < 2 || count_cells(rows, kQueenCell) > 0 || count_cells(rows, kBlockedCell) != rows.size()) return false;
+  Board queens(n);
+  for (int row = 0; row < n; ++row) {
+    const std::size_t column = rows[row].cells.find(kBlockedCell);
+    if (column == std::string::npos || !contains(queens.open(row), static_cast<int>(column))) return false;
+    queens.place({row, static_cast<int>(column)});
+  }
+  return true;
+}
+
+/// Other programs draw a queen as X or *, and some an open square as X. Where the marks look like that, they are taken
+/// for blocked squares only in the notation that nqueens itself writes.
+void refuse_doubtful_marks(const Rows& rows, const SourceLines& drawn) {
+  const auto every_row_has = [&](char symbol) {
+    return std::ranges::all_of(rows, [&](const Row& row) { return text_of(row, drawn).find(symbol) != std::string::npos; });
+  };
+  if (blocks_a_solution(rows) && !(every_row_has(kOpenCell) && every_row_has(kBlockedCell))) {
+    throw error_at(rows.front().line,
+                   "are the marks queens? They form a solution, and there is no Q: write Q for each queen, or else x "
+                   "for each blocked square and . for each open one");
+  }
+  const std::size_t n = rows.size();
+  const std::size_t queens = count_cells(rows, kQueenCell);
+  if (n > 1 && queens < n && queens + count_cells(rows, kBlockedCell) == n * n && every_row_has('X')) {
+    throw error_at(rows.front().line,
+                   "is X an open square? There is no other: write . for each open square, and x for each blocked one");
+  }
+}
+
 }  // namespace
 
-Board read_grid(const SourceLines& lines) {
-  const Grid grid = find_grid(lines);
+Board read_grid(const SourceLines& drawn, bool may_be_sheet, std::optional<int> size) {
+  const SourceLines lines = with_plain_symbols(drawn);
+  Grid grid = find_grid(lines);
+  if (may_be_sheet && may_be_cropped(grid)) fill_up(grid.rows, size, lines);
   const Rows rows = choose_reading(grid);
   refuse_spaces_as_squares(rows, grid.file_labels.empty() ? lines : SourceLines());  // labels show a row to be lost
   check_labels(rows, grid.file_labels);
-  return board_of(rows);
+  const Board board = board_of(rows, grid.file_labels);
+  refuse_doubtful_marks(rows, drawn);
+  return board;
 }
 
 }  // namespace nqueens

@@ -164,6 +164,7 @@ GridLine parse_grid_line(std::string_view line) {
     parsed->fields = tokens.fields;
     parsed->has_bars = is_in(line, '|');
     parsed->is_padded = is_in(line, ' ');
+    parsed->runs_backwards = text.ends_with("ba");
     parsed->has_crowded_field = tokens.has_crowded_field;
     return *std::move(parsed);
   }

@@ -33,6 +33,7 @@ struct GridLine {
   bool is_padded = false;          ///< With spaces.
   bool has_crowded_field = false;  ///< One with several cells.
   int files = 0;
+  bool runs_backwards = false;  ///< As file labels do from Black's side.
   /// In text and in a mistyped row, the first thing that is no cell.
   std::string stray;
 };

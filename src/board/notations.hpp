@@ -36,7 +36,7 @@ std::optional<SourceLines> rows_of_list(const SourceLines& lines);
 /// The same grid in `.`, `Q`, `x`, bars and ASCII rules.
 SourceLines with_plain_symbols(SourceLines lines);
 
-/// A grid in plain symbols.
-Board read_grid(const SourceLines& lines);
+/// A grid in any symbols. One that `may_be_sheet` may lack its last rows and columns, and is filled up to `size`.
+Board read_grid(const SourceLines& drawn, bool may_be_sheet, std::optional<int> size);
 
 }  // namespace nqueens

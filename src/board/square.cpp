@@ -39,6 +39,10 @@ std::string chess_name(Square square, int n) { return fmt::format("{}{}", file_n
 
 std::string coordinate_name(Square square) { return fmt::format("{}:{}", square.row, square.column); }
 
+std::string square_name(Square square, const Board& board) {
+  return board.refuses_chess_names() ? coordinate_name(square) : chess_name(square, board.size());
+}
+
 Square parse_square(std::string_view name, int n) {
   if (const std::size_t colon = name.find(':'); colon != std::string_view::npos) {
     const std::string_view row = name.substr(0, colon);

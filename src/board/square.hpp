@@ -29,6 +29,9 @@ std::string chess_name(Square square, int n);
 /// Such as "4:1".
 std::string coordinate_name(Square square);
 
+/// The chess name, unless the board refuses those.
+std::string square_name(Square square, const Board& board);
+
 /// Reads either kind of name. Throws InputError for anything else, but the square may be off the board.
 Square parse_square(std::string_view name, int n);
 

@@ -19,7 +19,7 @@ using Symbols = std::initializer_list<Symbol>;
 // clang-format off
 const Symbols kAnywhere{{"♕♛", kQueenCell}, {"·∙⋅", kOpenCell},
                             {"│┃║", '|'}, {"─━═", '='}, {"┌┬┐├┼┤└┴┘┏┳┓┣╋┫┗┻┛╔╦╗╠╬╣╚╩╝╟╢╤╧╭╮╰╯", '+'}};
-const Symbols kInMatrix{{"0", kOpenCell}, {"1", kQueenCell}};
+const Symbols kInMatrix{{"0", kOpenCell}, {"1", kQueenCell}, {"*", kBlockedCell}};
 /// A grid has one of these. The last two also draw rules, so they are cells only where there is no dot.
 const Symbols kOpenMarks{{".", kOpenCell}, {"_", kOpenCell}, {"-", kOpenCell}};
 /// Only beside an open mark. Without one, it might as well be an open square or a queen.
@@ -46,17 +46,26 @@ std::string cells_of(std::string_view text) {
   return line.kind == GridLine::Kind::kRow ? line.cells : "";
 }
 
-/// The digits in a line that has only zeros and ones for cells, and else 0.
-std::size_t binary_digits(const SourceLine& line) {
+/// How many cells a line has, if all are among `symbols`, and else 0.
+std::size_t matrix_cells(const SourceLine& line, const std::string& symbols) {
   const std::string_view cells = without_comment(line.text);
-  return cells.find_first_not_of("01 \t,;|\"'") == std::string_view::npos ? std::ranges::count_if(cells, is_digit) : 0;
+  if (cells.find_first_not_of(symbols + " \t,;|\"'") != std::string_view::npos) return 0;
+  return std::ranges::count_if(cells, [&](char cell) { return symbols.find(cell) != std::string::npos; });
 }
 
-/// Whether such lines make a square, and no other line has a cell.
-bool is_matrix(const SourceLines& lines) {
-  const std::size_t size = std::ranges::count_if(lines, binary_digits);
-  return size > 1 && std::ranges::all_of(lines, [&](const SourceLine& line) {
-           return binary_digits(line) == 0 ? trimmed(cells_of(line.text)).empty() : binary_digits(line) == size;
+/// Whether such lines make a square with a 0 in it, and no other line has a cell.
+bool is_matrix(const SourceLines& lines, const std::string& symbols) {
+  std::size_t size = 0;
+  bool has_zero = false;
+  for (const SourceLine& line : lines) {
+    if (matrix_cells(line, symbols) == 0) continue;
+    ++size;
+    has_zero |= without_comment(line.text).find('0') != std::string_view::npos;
+  }
+  // The rank 10 and a rank 1 beside a mark are two lines of two cells as well.
+  return size > (symbols == "01" ? 1 : 2) && has_zero && std::ranges::all_of(lines, [&](const SourceLine& line) {
+           const std::size_t cells = matrix_cells(line, symbols);
+           return cells == 0 ? trimmed(cells_of(line.text)).empty() : cells == size;
          });
 }
 
@@ -78,9 +87,11 @@ bool marks_open_squares(const SourceLines& lines, const Symbol& mark) {
 
 SourceLines with_plain_symbols(SourceLines lines) {
   for (SourceLine& line : lines) line.text = replaced(line.text, kAnywhere);
-  if (is_matrix(lines)) {
+  // Digits alone come first, so that a title such as "10x10" or "*****" is not taken for a row.
+  for (const char* symbols : {"01", "01QqXx*"}) {
+    if (!is_matrix(lines, symbols)) continue;
     for (SourceLine& line : lines) {
-      if (binary_digits(line) != 0) line.text = replaced(line.text, kInMatrix);
+      if (matrix_cells(line, symbols) != 0) line.text = replaced(line.text, kInMatrix);
     }
     return lines;
   }

@@ -19,13 +19,13 @@
 namespace nqueens::cli {
 namespace {
 
-Board read_board_file(const std::string& path) {
+Board read_board_file(const std::string& path, std::optional<int> size) {
   try {
-    if (path == "-") return read_board(std::cin);
+    if (path == "-") return read_board(std::cin, size);
     std::ifstream file(path, std::ios::binary);
     file.peek();  // a folder opens, and fails only here
     if (file.fail()) throw InputError("cannot be read: " + std::generic_category().message(errno));
-    return read_board(file);
+    return read_board(file, size);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path == "-" ? "standard input" : path, error.what()));
   }
@@ -37,7 +37,7 @@ std::string describe(const Board& board) {
   std::size_t blocked = 0;
   for (Square square; square.row < board.size(); ++square.row) {
     for (square.column = 0; square.column < board.size(); ++square.column) {
-      if (board.has_queen(square)) queens.push_back(chess_name(square, board.size()));
+      if (board.has_queen(square)) queens.push_back(square_name(square, board));
       blocked += board.is_blocked(square) ? 1 : 0;
     }
   }
@@ -56,10 +56,8 @@ Boards boards_before_placing(const Arguments& arguments) {
     for (int n = sizes.first; n <= sizes.last; ++n) boards.each.emplace_back(n);
     return boards;
   }
-  const int n = boards.each.emplace_back(read_board_file(std::string(*path))).size();
-  if (operand && (sizes.first != n || sizes.last != n)) {
-    throw InputError(fmt::format("N is {0}, but the grid is {1} by {1}: --board needs no N", *operand, n));
-  }
+  if (sizes.first != sizes.last) throw InputError(fmt::format("N is {}, but --board gives one board", *operand));
+  boards.each.push_back(read_board_file(std::string(*path), operand ? std::optional(sizes.first) : std::nullopt));
   if (!arguments.has("--quiet")) say(describe(boards.each.front()));
   return boards;
 }

@@ -122,7 +122,7 @@ TEST(Library, KeepsItsBinaryInterface) {
       sizeof(ListOptions),   sizeof(UniqueCounts), sizeof(Estimate),       sizeof(BuildInfo), sizeof(CardInfo),
       sizeof(DeviceList),    sizeof(Contribution), sizeof(Dispute),        sizeof(RunStatus), sizeof(RunExport),
       sizeof(VerifyOptions), sizeof(Findings),     sizeof(SymmetricCounts)};
-  EXPECT_EQ(sizes, (std::vector<std::size_t>{260, 16, 248, 24, 88, 16, 64, 64, 128, 128, 96, 192, 64, 536, 104, 112,
+  EXPECT_EQ(sizes, (std::vector<std::size_t>{264, 16, 248, 24, 88, 16, 64, 64, 128, 128, 96, 192, 64, 536, 104, 112,
                                              152, 32}));
 }
 

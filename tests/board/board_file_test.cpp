@@ -12,9 +12,9 @@
 namespace nqueens {
 namespace {
 
-Board board_in(const std::string& text) {
+Board board_in(const std::string& text, std::optional<int> size = std::nullopt) {
   std::istringstream input(text);
-  return read_board(input);
+  return read_board(input, size);
 }
 
 /// Has no symmetry, so a turned or shifted reading shows.
@@ -102,6 +102,40 @@ TEST(BoardFile, ReadsTheSmallestAndTheLargestBoard) {
   for (int column = 0; column < kMaxSize; ++column) text += "," + file_name(column);
   for (int rank = kMaxSize; rank > 0; --rank) text += "\n" + std::to_string(rank) + std::string(kMaxSize, ',');
   EXPECT_EQ(board_in(text + "Q"), Board(kMaxSize).place_queens("af1"));
+}
+
+TEST(BoardFile, MarksThatMayBeQueensAreBlockedSquaresOnlyInOurOwnNotation) {
+  for (const char* text : {"-X--\n---X\nX---\n--X-\n", ". * . .\n. . . *\n* . . .\n. . * .\n", ".X..\n...X\nX...\n..X.\n",
+                           "0 x 0 0\n0 0 0 x\nx 0 0 0\n0 0 x 0\n", "_x__\n___x\nx___\n__x_\n", "1X2/3X/X3/2X1",
+                           R"([".X..", "...X", "X...", "..X."])"}) {
+    EXPECT_TRUE(test::is_refused([&] { board_in(text); }, "are the marks queens?")) << text;
+  }
+  EXPECT_TRUE(test::is_refused([] { board_in(",x,,\n,,,x\nx,,,\n,,x,\n", 4); }, "are the marks queens?"));
+  EXPECT_TRUE(test::is_refused([] { board_in("XQXX\nXXXX\nXXXX\nXXXX\n"); }, "is X an open square?"));
+  EXPECT_EQ(board_in(".x..\n...x\nx...\n..x.\n"), Board(4).block_squares("b4,d3,a2,c1"));
+  EXPECT_EQ(board_in("X...\n.X..\n..X.\n...X\n"), Board(4).block_squares("a4,b3,c2,d1"));
+}
+
+TEST(BoardFile, ChessNamesAreRefusedWhereTheLabelsSayOtherwise) {
+  for (const char* text : {"1 ...\n2 ...\n3 ...\n", "2 ...\n1 ...\n0 ...\n", "c b a\n. . .\n. . .\n. . .\n"}) {
+    EXPECT_TRUE(test::is_refused([&] { board_in(text).place_queens("a1"); }, "a1 is ambiguous")) << text;
+    EXPECT_TRUE(test::is_refused([&] { board_in(text).block_squares("0:0,b2"); }, "b2 is ambiguous")) << text;
+    EXPECT_EQ(board_in(text).place_queens("0:1"), Board(3).place({0, 1}));
+  }
+  EXPECT_EQ(board_in("3 ...\n2 ...\n1 ...\n  abc\n").place_queens("a1"), Board(3).place({2, 0}));
+}
+
+TEST(BoardFile, ASheetThatMayBeCroppedNeedsItsSize) {
+  for (const char* text : {",Q,\n,,\n,,x\n", ";Q;\r\n;;\r\n;;x", "\tQ\t\n\t\t\n\t\tx\n", "Title,,\n.,Q,\n,,\n,,x\n"}) {
+    EXPECT_TRUE(test::is_refused([&] { board_in(text); }, "give the board's size N")) << text;
+    EXPECT_EQ(board_in(text, 4), sample_board()) << text;
+    EXPECT_EQ(board_in(text, 3), Board(3).place({0, 1}).block({2, 2})) << text;
+    EXPECT_TRUE(test::is_refused([&] { board_in(text, 2); }, "the board is 3 by 3")) << text;
+  }
+  EXPECT_EQ(board_in(",,Q\n", 5), Board(5).place({0, 2}));
+  EXPECT_EQ(board_in(",Q,,\n,,,Q\nQ,,,\n,,Q,\n"), Board(4).place_queens("b4,d3,a2,c1"));
+  EXPECT_TRUE(test::is_refused([] { board_in(".,Q\n.,.\n", 4); }, "the board is 2 by 2"));
+  EXPECT_TRUE(test::is_refused([] { board_in("Title,\n,\n,Q\n", 4); }, "rows or margins"));
 }
 
 TEST(BoardFile, NamesTheLineAndTheCause) {

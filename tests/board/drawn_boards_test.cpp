@@ -6,8 +6,10 @@
 #include <array>
 #include <optional>
 #include <random>
+#include <span>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "board/square.hpp"
 #include "nqueens/board.hpp"
 #include "nqueens/errors.hpp"
@@ -105,10 +107,10 @@ Board random_board(std::mt19937& random, bool with_blocked) {
   return board;
 }
 
-std::optional<Board> read_back(const std::string& text) {
+std::optional<Board> read_back(const std::string& text, std::optional<int> size = std::nullopt) {
   std::istringstream input(text);
   try {
-    return read_board(input);
+    return read_board(input, size);
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -134,7 +136,9 @@ void try_every_labelling(const Symbols& symbols, const Frame& frame, std::mt1993
         const Style style{symbols, frame, (choices & 1) != 0, (choices & 2) != 0, files, margin, (choices & 4) != 0};
         const Board board = random_board(random, !symbols.blocked.empty());
         const std::string text = draw(board, style);
-        const std::optional<Board> read = read_back(text);
+        std::optional<Board> read = read_back(text);
+        const bool is_bare_sheet = trimmed(symbols.open).empty() && files == Files::kNone;  // it may look cropped
+        if (!read && is_bare_sheet) read = read_back(text, board.size());
         ASSERT_TRUE(read ? *read == board : !must_be_read(style)) << (read ? "misread:\n" : "refused:\n") << text;
       }
     }
@@ -145,6 +149,32 @@ TEST(DrawnBoards, ComeBackTheSameOrAreRefused) {
   std::mt19937 random(1850);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (const Symbols& symbols : kSymbols) {
     for (const Frame& frame : kFrames) try_every_labelling(symbols, frame, random);
+  }
+}
+
+TEST(DrawnBoards, ASheetCutToItsLastMarksIsNeverMisread) {
+  std::mt19937 random(1848);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Board board = random_board(random, true);
+    const std::string whole = draw(board, {.symbols = {"", "Q", "x"}, .frame = kFrames[2]});
+    std::vector<std::vector<std::string_view>> rows;
+    std::size_t height = 0;
+    std::size_t width = 0;
+    for (const std::string_view line : split_at(whole, '\n')) {
+      rows.push_back(split_at(line, ','));
+      for (std::size_t column = 0; column < rows.back().size(); ++column) {
+        if (rows.back()[column].empty()) continue;
+        height = rows.size();
+        width = std::max(width, column + 1);
+      }
+    }
+    if (width < 2) continue;  // such a file has no comma to show that it is a sheet
+    std::string text;
+    for (std::size_t row = 0; row < height; ++row) {
+      text += fmt::format("{}\n", fmt::join(std::span(rows[row]).first(width), ","));
+    }
+    ASSERT_EQ(read_back(text).value_or(board), board) << text;
+    ASSERT_EQ(read_back(text, board.size()), board) << text;
   }
 }
 

@@ -45,6 +45,13 @@ class Boards(InFolder):
         self.assertEqual(Board(numpy.int8(4), queens=numpy.array([[0, 1]]), blocked=["d1"]), CORNER)
         self.assertEqual((CORNER.size, CORNER.queens, CORNER.blocked), (4, ((0, 1),), ((3, 3),)))
 
+    def test_a_board_that_could_be_misread_is_refused_until_it_is_clear(self):
+        self.assertRaisesRegex(nqueens.InputError, "size", Board, ",Q\nx,")
+        self.assertEqual(Board(",Q\nx,", size=4), Board(4, queens="b4", blocked="a3"))
+        rising = Board("1 ..\n2 ..")
+        self.assertRaisesRegex(nqueens.InputError, "row:column", Board, rising, queens="a1")
+        self.assertEqual(Board(rising, queens=[(0, 0)]), Board(2, queens="a2"))
+
     def test_a_board_is_a_value(self):
         for board in CORNER, Board(0), Board(32, queens="aa1,z30", blocked="af32"):
             self.assertEqual({eval(repr(board)), pickle.loads(pickle.dumps(board))}, {board})

@@ -33,6 +33,16 @@ class Counts(CommandTest):
         self.assert_fails("5 --block f1", 2, "f1 is off")
         self.assert_fails("--board nauck --block b4", 2, "b4 cannot be blocked")
 
+    def test_a_board_that_could_be_misread_says_how_to_make_it_clear(self):
+        (self.folder / "marks").write_text("- X - -\n- - - X\nX - - -\n- - X -\n")
+        self.assert_fails("--board marks", 2, "write Q for each queen")
+        (self.folder / "rising").write_text("1 .....\n2 .....\n3 .....\n4 .....\n5 ...Q.\n  abcde\n")
+        self.assert_fails("--board rising --place a1", 2, "row:column")
+        self.assertIn("1 queen on 4:3", self.assert_prints("--board rising --place 0:0", 1))
+        (self.folder / "sheet").write_text(",Q,\n,,\n,,x\n")
+        self.assert_fails("--board sheet", 2, "give the board's size N")
+        self.assert_prints("list 4 --board sheet", "1 3 0 2")
+
     def test_a_note_says_what_was_read(self):
         for command in ("count", "list"):
             self.assertIn(
