@@ -29,6 +29,7 @@ def bench(
     depth: _Numbers = None,
     symmetry: _Names = None,
     external: Mapping[str, str] | None = None,
+    external_count: Mapping[str, str] | None = None,
     external_time: Mapping[str, str] | None = None,
     repeat: int | None = None,
     budget: float | str | None = None,
@@ -42,19 +43,21 @@ def bench(
 
     The arguments are the options of `nqueens bench`, and a row has the fields of its CSV and every repeat's time.
 
-    boards         a size or a range of sizes. By default from 12, as far as the budget goes
-    external       names and commands: {"mine": "./queens {n}"}
-    external_time  names and patterns: {"mine": "kernel: {ms} ms"}
-    budget         seconds, or a time such as "10m"
-    saved          results to merge, in place of any timing
-    out            a folder for the data, tables and plots. It keeps the finished rows after an error or Ctrl-C
+    boards          a size or a range of sizes. By default from 12, as far as the budget goes
+    external        names and commands: {"mine": "./queens {n}"}
+    external_count  names and patterns, if a program prints several numbers: {"mine": "total: {count}"}
+    external_time   names and patterns: {"mine": "kernel: {ms} ms"}
+    budget          seconds, or a time such as "10m"
+    saved           results to merge, in place of any timing
+    out             a folder for the data, tables and plots. It keeps the finished rows after an error or Ctrl-C. An
+                    earlier study's files move to a dated subfolder
     """
     words = [] if boards is None else [_range(boards)]
     lists = {"engines": engines, "threads": threads, "gpus": gpus, "depth": depth, "symmetry": symmetry}
     words += [f"--{name}={_list(items)}" for name, items in lists.items() if items is not None]
     values = {"repeat": repeat, "budget": budget, "reference": reference, "against": against, "out": out}
     words += [f"--{name}={value}" for name, value in values.items() if value is not None]
-    for option, texts in ("external", external), ("external-time", external_time):
+    for option, texts in ("external", external), ("external-count", external_count), ("external-time", external_time):
         words += [f"--{option}={name}={text}" for name, text in (texts or {}).items()]
     words += [f"--from={path}" for path in ([saved] if isinstance(saved, str | os.PathLike) else saved)]
     if published:

@@ -13,7 +13,7 @@ configure_file(built_in.hpp.in generated/bench/built_in.hpp @ONLY)
 nqueens_layer(bench
   SOURCES
     cards.cpp environment.cpp external.cpp process.cpp series.cpp study.cpp trial.cpp
-    meter.cpp nvml.cpp rapl.cpp
+    meter.cpp nvml.cpp
     comparison.cpp json.cpp merge.cpp published_times.cpp records.cpp
     figures.cpp folder.cpp gnuplot.cpp latex.cpp paper.cpp presentation.cpp table.cpp table_formats.cpp
   USES nqueens_api)

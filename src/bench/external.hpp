@@ -3,10 +3,10 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "bench/series.hpp"
-#include "nqueens/count.hpp"
 
 namespace nqueens::bench {
 
@@ -18,8 +18,9 @@ inline constexpr std::string_view kDepthMark = "{depth}";
 /// Throws InputError, also for a program that is not there.
 External parse_external(std::string_view text);
 
-/// Reads NAME=PATTERN, and gives the pattern to the program of that name. Throws InputError.
+/// These read NAME=PATTERN, and give the pattern to the program of that name. They throw InputError.
 void parse_time_pattern(std::string_view text, std::span<External> externals);
+void parse_count_pattern(std::string_view text, std::span<External> externals);
 
 bool has_mark(const External& external, std::string_view mark);
 
@@ -29,7 +30,12 @@ External filled_in(const Series& series, int n);
 /// The seconds at the last place where the pattern fits: its words, with a number for its {s}, {ms} or {us}.
 std::optional<double> stated_time(std::string_view output, std::string_view pattern);
 
-/// Whether `count` stands in `output` as a number of its own, with or without commas between thousands.
-bool states_count(std::string_view output, Count count);
+/// The count that a filled-in program printed for board n, if it printed one: the last that fits its pattern, or else
+/// the only possible one. The published count plays no part, since a wrong program may print that too. Throws
+/// InputError, which suggests patterns, if several are possible.
+std::optional<std::string> stated_count(std::string_view output, const External& program, int n);
+
+/// The text without the escape sequences that colour it on a terminal.
+std::string without_colours(std::string_view text);
 
 }  // namespace nqueens::bench

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <tuple>
 
+#include "audit/published.hpp"
 #include "base/line_reader.hpp"
 #include "base/text.hpp"
 #include "bench/records.hpp"
@@ -149,6 +150,17 @@ Energy read_energy(const Fields& row) {
   return energy;
 }
 
+/// bench writes a row only after checking its count, so any other count means that the row was changed.
+void check_count(const Row& row) {
+  if (!row.count && row.series.kind == Series::Kind::kPublished) return;
+  const std::string count = Fields::required(row.count, "count").to_string();
+  const std::optional<audit::Published> published = audit::published_total(row.n);
+  if (published && published->total == row.count) return;
+  throw InputError(fmt::format("'count' is {} for n={}, but {}", count, row.n,
+                               published ? "the published count is " + published->total.to_string()
+                                         : "there is no published count to check it against"));
+}
+
 Row read_row(const Fields& fields, std::size_t studies) {
   Row row{.series = read_series(fields),
           .n = Fields::required(fields.whole("n", 0, kMaxSize), "n"),
@@ -165,6 +177,7 @@ Row read_row(const Fields& fields, std::size_t studies) {
           .over_cpu = fields.number("speedup_over_cpu")};
   for (const Parsed& sample : fields.list("samples")) row.samples.push_back(Fields::number_of(sample, "samples"));
   if (!fields.at("count").is_null()) row.count = Fields::required(to_count(fields.text("count")), "count");
+  check_count(row);
   for (const std::string_view work : {kTriples, kNodes, kLeaves}) {
     const std::string name(work);
     const std::string amount = fields.text(name.c_str());

@@ -14,6 +14,8 @@
 #include <cstdlib>
 #include <system_error>
 #include <thread>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/clock.hpp"
@@ -26,12 +28,23 @@ namespace {
 constexpr std::size_t kOutputKept = std::size_t{1} << 20;
 constexpr int kPollMilliseconds = 20;
 
+/// Both ends of a pipe, which no child inherits unless it is given one.
+struct Pipe {
+  Pipe() {
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + std::generic_category().message(errno));
+  }
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe() { std::ranges::for_each(ends, close); }
+
+  std::array<int, 2> ends{};
+};
+
 /// A process that leads a group of its own, with its standard output on a pipe.
 class Child {
  public:
-  Child(std::span<const std::string> words, const std::filesystem::path& folder) {
-    std::array<int, 2> ends{};
-    const int error = pipe2(ends.data(), O_CLOEXEC) == 0 ? spawn(words, folder, ends) : errno;
+  Child(std::span<const std::string> words, const std::filesystem::path& folder, const Pipe* input = nullptr) {
+    const int error = spawn(words, folder, input);
     if (error != 0) throw Error(fmt::format("cannot run {}: {}", words[0], std::generic_category().message(error)));
   }
   Child(const Child&) = delete;
@@ -40,8 +53,9 @@ class Child {
   ~Child() {
     kill_group();
     waitpid(id_, nullptr, 0);
-    close(output_);
   }
+
+  [[nodiscard]] pid_t id() const { return id_; }
 
   void kill_group() const { kill(-id_, SIGKILL); }
 
@@ -54,9 +68,9 @@ class Child {
 
   /// Appends what arrives within `milliseconds`, and returns whether anything did.
   bool read_into(std::string& text, int milliseconds) const {
-    pollfd pipe{.fd = output_, .events = POLLIN};
+    pollfd pipe{.fd = output_.ends[0], .events = POLLIN};
     std::array<char, 65536> block{};
-    const ssize_t size = poll(&pipe, 1, milliseconds) > 0 ? read(output_, block.data(), block.size()) : 0;
+    const ssize_t size = poll(&pipe, 1, milliseconds) > 0 ? read(pipe.fd, block.data(), block.size()) : 0;
     if (size <= 0) return false;
     text.append(block.data(), size);
     if (text.size() > 2 * kOutputKept) text.erase(0, text.size() - kOutputKept);
@@ -64,14 +78,15 @@ class Child {
   }
 
  private:
-  int spawn(std::span<const std::string> words, const std::filesystem::path& folder, std::array<int, 2> ends) {
+  int spawn(std::span<const std::string> words, const std::filesystem::path& folder, const Pipe* input) {
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(),
                            [](const std::string& word) { return const_cast<char*>(word.c_str()); });
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output_.ends[1], STDOUT_FILENO);
+    if (input != nullptr) posix_spawn_file_actions_adddup2(&actions, input->ends[0], STDIN_FILENO);
+    else posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -79,14 +94,37 @@ class Child {
     const int error = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (error != 0) close(ends[0]);
-    output_ = ends[0];
+    close(std::exchange(output_.ends[1], -1));
     return error;
   }
 
   pid_t id_ = 0;
-  int output_ = -1;
+  Pipe output_;
+};
+
+/// Kills a child's group if this process dies, as by SIGKILL, with no chance to do so itself. Linux's PR_SET_PDEATHSIG
+/// would reach only the child, and not what a script has started. So a shell waits for the end of a pipe that only this
+/// process can write to.
+class Watchdog {
+ public:
+  /// Returns once the shell is waiting, so that its start is no part of the child's time.
+  Watchdog() : shell_(std::array<std::string, 3>{"/bin/sh", "-c", kScript}, {}, &pipe_) {
+    std::string ready;
+    shell_.read_into(ready, kStartMilliseconds);
+  }
+
+  void watch(const Child& child) const {
+    const std::string line = fmt::format("{}\n", child.id());
+    std::ignore = write(pipe_.ends[1], line.data(), line.size());  // an empty pipe with a reader takes it whole
+  }
+
+ private:
+  static constexpr int kStartMilliseconds = 1000;
+  static constexpr const char* kScript =
+      R"(echo; read -r group && { read -r _; kill -s KILL -- "-$group" 2>/dev/null; })";
+
+  Pipe pipe_;
+  Child shell_;
 };
 
 std::string fault_of(const siginfo_t& info) {
@@ -111,8 +149,10 @@ bool can_run(const std::string& program) {
 Exit run_process(std::span<const std::string> words, const std::function<bool()>& give_up,
                  const std::filesystem::path& folder) {
   Exit exit;
+  const Watchdog watchdog;
   const Stopwatch stopwatch;
   const Child child(words, folder);
+  watchdog.watch(child);
   {
     // This thread blocks in wait(), so that the time is exact. Another keeps the pipe from filling.
     const std::jthread minder([&](const std::stop_token& over) {

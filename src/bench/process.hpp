@@ -21,8 +21,8 @@ struct Exit {
   bool killed = false;
 };
 
-/// Runs the program that `words` name, in `folder` if one is given, and leaves none of its processes behind.
-/// `give_up` is polled on another thread. Throws Error if the program cannot be started.
+/// Runs the program that `words` name, in `folder` if one is given, and leaves none of its processes behind, even
+/// if this process is killed. `give_up` is polled on another thread. Throws Error if the program cannot be started.
 Exit run_process(std::span<const std::string> words, const std::function<bool()>& give_up,
                  const std::filesystem::path& folder = {});
 

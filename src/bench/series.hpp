@@ -21,6 +21,8 @@ struct External {
   std::vector<std::string> words;
   /// Finds the program's own time in its output. If empty, the whole process is timed.
   std::string time_pattern;
+  /// Finds its count. If empty, the output must have only one possible count.
+  std::string count_pattern;
 };
 
 /// An empty list stands for its default.

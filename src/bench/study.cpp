@@ -114,6 +114,16 @@ class Study {
     for (const Series& each : series) runners_.push_back({.series = &each});
   }
 
+  /// Other programs have their untimed run of the first board before all else, so that one whose output cannot be read
+  /// costs no time and moves no files.
+  void try_programs() {
+    for (Runner& runner : runners_) {
+      if (runner.series->method) continue;
+      attempt(runner, *runner.series, settings_.first, true);
+      runner.known_seconds = 0;  // a program's first board is never refused on a prediction
+    }
+  }
+
   void run() {
     if (!settings_.externals.empty()) time_startups();
     for (Runner& runner : runners_) warm_up(runner, std::min(settings_.first, last_));
@@ -228,6 +238,7 @@ class Study {
     if (predicted > 1) hooks_.on_note(fmt::format("timing n={}, about {}", n, format_duration(predicted)));
     for (Runner* runner : runners) {
       runner->trials.clear();
+      if (!runner->series->method && n == settings_.first) continue;  // try_programs() has done it
       runner->work = attempt(*runner, *runner->series, n, true).value_or(Trial{}).work;
     }
     for (int round = 1; round <= settings_.repeat; ++round) {
@@ -261,10 +272,16 @@ class Study {
 void run_study(const Settings& settings, std::span<const Series> series, Rig& rig, const StudyHooks& hooks,
                Results& results) {
   Origin& origin = results.origins.front();
+  bool begun = false;
   try {
-    Study(settings, series, rig, hooks, results).run();
+    Study study(settings, series, rig, hooks, results);
+    study.try_programs();
+    hooks.on_rows();
+    begun = true;
+    study.run();
     origin.state = hooks.stop.stop_requested() ? State::kInterrupted : State::kComplete;
   } catch (const Error& error) {
+    if (!begun && dynamic_cast<const InputError*>(&error) != nullptr) throw;
     origin.state = State::kFailed;
     origin.failure = as_utf8(error.what());
   }

@@ -16,12 +16,12 @@ struct StudyHooks {
   std::stop_token stop;
   /// Told what is timed next, and which series drop out.
   std::function<void(std::string_view)> on_note = [](std::string_view) {};
-  /// Called when the results have gained a board's rows.
+  /// Called before anything is timed, and whenever the results have gained a board's rows.
   std::function<void()> on_rows = [] {};
 };
 
 /// Adds rows and remarks to `results`, and sets its state. A failed trial ends the study and is reported there too, so
-/// the rows before it are kept.
+/// the rows before it are kept. Only an InputError that comes before any timing is thrown.
 void run_study(const Settings& settings, std::span<const Series> series, Rig& rig, const StudyHooks& hooks,
                Results& results);
 

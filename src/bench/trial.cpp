@@ -32,12 +32,14 @@ std::string last_words(std::string_view output) {
   return fmt::format("'{}'", printable(output.substr(output.size() - std::min(output.size(), kShown))));
 }
 
+Error no_match(const External& program, std::string_view pattern, std::string_view output, int n) {
+  return Error{fmt::format("{} printed nothing like '{}' for n={}, but {}", program.name, printable(pattern), n,
+                           last_words(output))};
+}
+
 double kernel_time(const External& program, const Exit& exit, int n) {
   const std::optional<double> seconds = stated_time(exit.output, program.time_pattern);
-  if (!seconds) {
-    throw Error(fmt::format("{} printed nothing like '{}' for n={}, but {}", program.name,
-                            printable(program.time_pattern), n, last_words(exit.output)));
-  }
+  if (!seconds) throw no_match(program, program.time_pattern, exit.output, n);
   if (*seconds > exit.seconds) {
     throw Error(fmt::format("{} gave a time of {} s for n={}, but ran for {:.3g} s: check the pattern's unit",
                             program.name, *seconds, n, exit.seconds));
@@ -142,12 +144,15 @@ Trial MachineRig::run_engine(const Series& series, const TrialRequest& request) 
 Trial MachineRig::run_external(const Series& series, const TrialRequest& request) {
   const Stopwatch stopwatch;
   const External program = filled_in(series, request.n);
-  const Exit exit =
+  Exit exit =
       run_process(program.words, [&] { return stop_.stop_requested() || stopwatch.seconds() > request.time_limit; });
   if (exit.killed) return {};
   if (!exit.fault.empty()) throw Error(fmt::format("{} {} for n={}", series.engine, exit.fault, request.n));
+  exit.output = without_colours(exit.output);
+  const std::optional<std::string> stated = stated_count(exit.output, program, request.n);
+  if (!stated && !program.count_pattern.empty()) throw no_match(program, program.count_pattern, exit.output, request.n);
   const Count count = expected_count(request.n);
-  if (!states_count(exit.output, count)) throw wrong_count(series, request.n, last_words(exit.output));
+  if (!stated || to_count(*stated) != count) throw wrong_count(series, request.n, last_words(stated.value_or(exit.output)));
   const double seconds = series.kernel_timed ? kernel_time(program, exit, request.n) : exit.seconds;
   return {.finished = true, .seconds = seconds, .process_seconds = exit.seconds, .count = count};
 }

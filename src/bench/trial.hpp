@@ -45,7 +45,8 @@ class Rig {
  public:
   virtual ~Rig() = default;
 
-  /// Throws MismatchError for a wrong count, and another Error if a card or an external program fails.
+  /// Throws MismatchError for a wrong count, InputError if an external program's count is ambiguous, and another Error
+  /// if a GPU or an external program fails.
   virtual Trial run(const Series& series, const TrialRequest& request) = 0;
   /// A number in proportion to the time that the series needs for this board.
   virtual double cost(const Series& series, int n) = 0;

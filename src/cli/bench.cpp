@@ -100,9 +100,9 @@ Status status_of(const bench::Results& results) {
   return Status::kDone;
 }
 
-std::optional<bench::Folder> open_folder(const Arguments& arguments, const bench::Results& results) {
-  if (!arguments.has("--out")) return std::nullopt;
-  return bench::Folder(arguments.at("--out"), results);
+/// Opens the folder of --out, if there is one and it is not open yet.
+void open_folder(const Arguments& arguments, const bench::Results& results, std::optional<bench::Folder>& folder) {
+  if (arguments.has("--out") && !folder) folder.emplace(arguments.at("--out"), results, say);
 }
 
 Status show_saved(const Arguments& arguments, BenchFormat format) {
@@ -119,7 +119,9 @@ Status show_saved(const Arguments& arguments, BenchFormat format) {
   std::ranges::transform(merged.rows, series.begin(), &bench::Row::series);
   comparisons.check(series);
   const bench::Results results = comparisons.added_to(merged, merged.rows.front().n, merged.rows.back().n);
-  publish(results, format, open_folder(arguments, results));
+  std::optional<bench::Folder> folder;
+  open_folder(arguments, results, folder);
+  publish(results, format, folder);
   return Status::kDone;
 }
 
@@ -133,7 +135,7 @@ Status time_engines(const Arguments& arguments, BenchFormat format) {
   const std::vector<bench::Series> series = bench::list_series(settings, inventory.cards, default_threads());
   comparisons.check(series);
   origin.facts = bench::gather_facts(settings, inventory, command_line(bench_command(), arguments));
-  const std::optional<bench::Folder> folder = open_folder(arguments, results);
+  std::optional<bench::Folder> folder;
 
   Console console(arguments.has("--quiet"));
   const auto report = [&] {
@@ -142,10 +144,14 @@ Status time_engines(const Arguments& arguments, BenchFormat format) {
     return comparisons.added_to(so_far, settings.first, settings.last);
   };
   bench::StudyHooks hooks{.stop = interrupt.token(), .on_note = [&](std::string_view text) { console.note(text); }};
-  if (folder) hooks.on_rows = [&] { folder->save(report()); };
+  hooks.on_rows = [&] {
+    if (folder) folder->save(report());
+    open_folder(arguments, results, folder);
+  };
   bench::MachineRig rig(inventory.cards, origin.startup_seconds.has_value(), interrupt.token());
   bench::run_study(settings, series, rig, hooks, results);
 
+  open_folder(arguments, results, folder);  // a program may have failed before the study began
   publish(report(), format, folder);
   return status_of(results);
 }
@@ -187,6 +193,11 @@ Command bench_command() {
                        "Also time this program, without a shell; it must print the count. {n} stands for the board, "
                        "and {threads}, {gpus} and {depth} for those settings",
                    .repeatable = true},
+                  {.name = "--external-count",
+                   .value = "NAME=PATTERN",
+                   .help = "Where that program's output has its count, if several numbers could be it: its words, "
+                           "with {count} for the number",
+                   .repeatable = true},
                   {.name = "--external-time",
                    .value = "NAME=PATTERN",
                    .help =
@@ -211,7 +222,7 @@ Command bench_command() {
                    {kBenchFormats.begin(), kBenchFormats.end()}},
                   {.name = "--out",
                    .value = "DIR",
-                   .help = "Also write CSV, JSON, a table for a paper and plots there",
+                   .help = "Also write CSV, JSON, a table for a paper and plots there; earlier ones move to a dated subfolder",
                    .completion = Completion::kFolder},
                   quiet_option()},
       .examples = {{"nqueens bench --out study", "Everything, in about a minute"},

@@ -79,6 +79,9 @@ bench::Settings read_bench_settings(const Arguments& arguments) {
   }
   for (const std::string& text : arguments.all("--external")) settings.externals.push_back(bench::parse_external(text));
   for (const std::string& text : arguments.all("--external-time")) bench::parse_time_pattern(text, settings.externals);
+  for (const std::string& text : arguments.all("--external-count")) {
+    bench::parse_count_pattern(text, settings.externals);
+  }
   settings.engines = read_engines(arguments, settings.externals);
   settings.threads = read_numbers(arguments, "--threads", 1, kMaxThreads);
   settings.depths = read_numbers(arguments, "--depth", 0, kMaxSize);

@@ -8,6 +8,7 @@ import shutil
 import signal
 import sys
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
 from command import NQUEENS, CommandTest
@@ -58,6 +59,51 @@ class Bench(CommandTest):
         self.assertIn("FAILED", done.stdout)
         self.assertEqual((self.saved()["state"], [row["n"] for row in self.saved()["rows"]]), ("failed", [8]))
 
+    def test_the_right_number_somewhere_in_the_output_is_not_enough(self):
+        self.bench("8 --engines baseline --out out")
+        saved = self.saved()
+        for body, pattern, wrong in (
+            ("print('found 91, should be 92')", "found {count}", 91),
+            ("for i in range(1, 96): print('solution', i)\nprint('sum: 95')", "sum: {count}", 95),
+            ("print('7   92\\n8   40')", "{n} {count}", 40),
+        ):
+            done = self.bench("8 --out out", self.script(body), status=2)
+            self.assertIn(f"mine='{pattern}' reads {wrong}", done.stderr)
+            self.assertEqual((done.stdout, self.saved()), ("", saved))
+            done = self.bench("8 --engines mine", self.script(body), f"--external-count=mine={pattern}", status=1)
+            self.assertIn(f"gave '{wrong}' for n=8", done.stderr)
+        table = self.script("print('8   92\\n9  352')")
+        self.bench("8..9 --engines mine", table, "--external-count=mine={n} {count}")
+        self.assertIn("nothing like", self.bench("8", table, "--external-count=mine=sum {count}", status=1).stderr)
+
+    def test_a_program_and_its_children_end_when_bench_is_killed(self):
+        def has_ended(pid):
+            try:
+                return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z")
+            except OSError:
+                return True
+
+        program = self.script("if os.fork() == 0: os.symlink(f'{os.getppid()} {os.getpid()}', 'pids')\ntime.sleep(600)")
+        pids = self.folder / "pids"
+        for number in signal.SIGKILL, signal.SIGQUIT, signal.SIGUSR2, signal.SIGHUP:
+            process = self.launch([NQUEENS, "bench", "8", "--engines", "mine", *QUICK.split(), program])
+            self.wait_until(pids.is_symlink)
+            process.send_signal(number)
+            self.wait_until(lambda: all(map(has_ended, pids.readlink().name.split())))
+            pids.unlink()
+
+    def test_an_earlier_study_moves_to_a_dated_folder(self):
+        out = self.folder / "out"
+        studies = []
+        for words in "8 --threads 1,2 --reference baseline", "9", "10":
+            said = self.bench(f"{words} --engines baseline,dfs-cpu --out out").stderr
+            self.assertEqual("moved" in said, bool(studies))
+            (out / "table.tex").write_text(f"my edit of {words}")
+            studies.append({path.name: path.read_bytes() for path in out.iterdir() if path.is_file()})
+        folders = sorted(out.glob("earlier-20*"))
+        self.assertEqual([{path.name: path.read_bytes() for path in each.iterdir()} for each in folders], studies[:2])
+        self.assertIn(folders[1].name, said)
+
     def test_a_failing_program_fails_and_no_shell_is_used(self):
         done = self.bench("8 --engines mine", self.script("print(92); sys.exit(7)"), status=1)
         self.assertIn("status 7", done.stderr)
@@ -99,10 +145,11 @@ class Bench(CommandTest):
         process = self.launch([NQUEENS, "bench", "8..9", "--engines", "mine", "--out", "out", *QUICK.split(), hangs])
         self.wait_until((self.folder / "pid").is_symlink)
         self.assertEqual((self.saved()["state"], [row["n"] for row in self.saved()["rows"]]), ("running", [8]))
+        self.assert_fails("bench 8 --out out", 2, "another bench")
         process.send_signal(signal.SIGINT)
         self.assertIn("INTERRUPTED", self.finish(process, 3).stdout)
         self.assertEqual((self.saved()["state"], [row["n"] for row in self.saved()["rows"]]), ("interrupted", [8]))
-        names = {path.name for path in (self.folder / "out").iterdir()} - {"time.svg", "time.pdf"}
+        names = {path.name for path in self.folder.glob("out/*.*")} - {"time.svg", "time.pdf"}
         self.assertEqual(names, {"notes.txt", "results.csv", "results.json", "table.tex", "time.gp"})
         self.assertRaises(ProcessLookupError, os.kill, int((self.folder / "pid").readlink().name), 0)
 
@@ -177,6 +224,8 @@ class Bench(CommandTest):
             ("--reference nobody --engines baseline", "'baseline, 1 thread'"),
             ("--external-time mine={s}", "no --external"),
             ("--external-time mine=([0-9]+)", "{ms}"),
+            ("--external-count mine={count}", "no --external"),
+            ("--external-count mine=total", "one {count}"),
             ("--external mine={n}{depth}", "give --depth"),
             ("--external mine={n}{gpus}", "give --gpus"),
             ("--from out --repeat 3", "--repeat"),

@@ -71,6 +71,12 @@ class Saved(CommandTest):
                     re.findall("start-up (?:included|counts only)", (self.folder / "c" / name).read_text()), [phrase]
                 )
 
+    def test_an_edited_count_is_refused(self):
+        for change in {"count": "93"}, {"count": None}, {"n": 9}, {"n": 30}:
+            self.edited("bad", lambda study, change=change: study["rows"][1].update(change))
+            for words in "--from bad", "8 --against bad":
+                self.assert_fails(f"bench {words}", 2, "row 2, 'count'")
+
     def test_an_impossible_field_is_named(self):
         for field, value in (("n", 99), ("seconds", 0), ("samples", [-1]), ("threads", 0), ("kind", 5), ("study", 2)):
             self.edited("bad", lambda study, field=field, value=value: study["rows"][1].update({field: value}))

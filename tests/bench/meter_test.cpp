@@ -45,6 +45,22 @@ TEST_F(MeterTest, AddsThePackagesAloneAndFollowsAWrap) {
   EXPECT_TRUE(meter.gaps().empty());
 }
 
+TEST_F(MeterTest, ACounterThatIsResetGivesNoFigureForThatRun) {
+  add_zone("intel-rapl:0", "package-0");
+  write_file(zones_ / "intel-rapl:0/max_energy_range_uj", "262143328850\n");
+  Meter meter(root_.path());
+  const auto joules_until = [&](int reading) {
+    const auto work = [&] {
+      set("intel-rapl:0", reading);
+      pause(0.03, {});
+    };
+    return meter.measure({}, work).cpu_joules;
+  };
+  EXPECT_FALSE(joules_until(1));
+  EXPECT_EQ(meter.gaps().at(0), "no CPU energy: the counter was reset or jumped during a run");
+  EXPECT_EQ(joules_until(3), 2);
+}
+
 TEST_F(MeterTest, SaysOnceWhyAFigureIsMissing) {
   const auto gap = [&] {
     Meter meter(root_.path());

@@ -10,6 +10,7 @@
 #include "bench/published_times.hpp"
 #include "bench/records.hpp"
 #include "bench/table.hpp"
+#include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
 namespace {
@@ -208,13 +209,29 @@ TEST(External, WordsAreGroupedAsInAShellAndNothingIsExpanded) {
             (std::vector<std::string>{"sh", "a b", "c \"d\"", "e f", "", "$HOME", ";", "n=88"}));
 }
 
-TEST(External, TheCountMustStandAsANumberOfItsOwn) {
-  for (const char* output : {"14200", "12 14200\n", "Q(12)=14200, 3 ms", "There are 14,200."}) {
-    EXPECT_TRUE(states_count(output, 14200)) << output;
+TEST(External, WithoutAPatternOnlyOneNumberMayBeTheCount) {
+  for (const char* output : {"14200", "12 14200\n", "Q(12)=14200, 3 ms", "There are 14,200.", "12,14200,0.25",
+                             "x86, 12x12: 14200 of 14200 (100%) in 1.234"}) {
+    EXPECT_EQ(stated_count(output, {}, 12), "14200") << output;
   }
   for (const char* output : {"", "14201", "114200", "142000", "0.14200", "14200.5", "-14200", "14200ms", "1,014,200"}) {
-    EXPECT_FALSE(states_count(output, 14200)) << output;
+    EXPECT_NE(stated_count(output, {}, 12), "14200") << output;
   }
+  for (const char* output : {"14198, not 14200", "no. 14200\nno. 14201", "11 2680\n12 14200", "-5 for 14200"}) {
+    EXPECT_THROW(stated_count(output, {}, 12), InputError) << output;
+  }
+  EXPECT_EQ(stated_count("14200 in 35", {.time_pattern = "in {ms}"}, 12), "14200");
+}
+
+TEST(External, ItsCountIsTheLastNumberThatFitsThePattern) {
+  const auto count = [](const char* output, const char* pattern) {
+    return stated_count(output, filled_in({.program = {.count_pattern = pattern}}, 8), 8);
+  };
+  EXPECT_EQ(count("got 90, wanted 92", "got {count}"), "90");
+  EXPECT_EQ(count("found 50\nfound   92\n", "found {count}"), "92");
+  EXPECT_EQ(count(" 8   92\n18   666090624\n", "{n} {count}"), "92");
+  EXPECT_EQ(count("8,92,125", "{n},{count},"), "92");
+  EXPECT_FALSE(count("got 92.5", "got {count}"));
 }
 
 }  // namespace
