@@ -30,12 +30,12 @@ std::string_view shared_line(Square one, Square other) {
 }
 
 std::vector<std::string_view> words_of(std::string_view list, std::string_view what) {
-  constexpr std::string_view kSeparators = ",; \t";
+  constexpr std::string_view kBetween = ",; \t";
   std::vector<std::string_view> words;
-  for (std::size_t begin = list.find_first_not_of(kSeparators); begin != std::string_view::npos;) {
-    const std::size_t end = list.find_first_of(kSeparators, begin);
+  for (std::size_t begin = list.find_first_not_of(kBetween); begin != std::string_view::npos;) {
+    const std::size_t end = list.find_first_of(kBetween, begin);
     words.push_back(list.substr(begin, end - begin));
-    begin = list.find_first_not_of(kSeparators, end);
+    begin = list.find_first_not_of(kBetween, end);
   }
   if (words.empty()) throw InputError(fmt::format("the list of {} is empty: name their squares, such as b4,d5", what));
   return words;

@@ -57,7 +57,7 @@ SourceLines significant(const SourceLines& lines) {
 
 Board read_board(std::istream& input, std::optional<int> size) {
   const SourceLines lines = read_lines(input);
-  std::optional<Board> board = read_csplib(lines);
+  std::optional<Board> board = read_instance(lines);
   if (!board) {
     std::optional<SourceLines> rows = rows_of_fen(lines);
     if (!rows) rows = rows_of_list(lines);

@@ -9,11 +9,21 @@
 namespace nqueens {
 
 std::optional<SourceLines> rows_of_fen(const SourceLines& lines) {
-  const SourceLines kept = significant(lines);
+  SourceLines kept = significant(lines);
+  constexpr std::string_view kTag = "[FEN \"";
+  const auto tag = std::ranges::find_if(kept, [&](const SourceLine& line) { return line.text.starts_with(kTag); });
+  if (tag != kept.end()) {  // of a PGN file, whose other tags say nothing of the board
+    for (const auto& [number, text] : kept) {
+      const bool is_other_tag = text.starts_with('[') && !text.starts_with(kTag);
+      if (number == tag->number || is_other_tag || trimmed(text) == "*") continue;
+      throw error_at(number, "a PGN file must have one FEN tag and no moves");
+    }
+    kept = {{tag->number, tag->text.substr(kTag.size())}};
+  }
   if (kept.size() != 1) return std::nullopt;
   const int number = kept.front().number;
   std::string_view position = trimmed(kept.front().text);
-  position = position.substr(0, position.find_first_of(" \t"));  // the rest says whose move it is, and so on
+  position = position.substr(0, position.find_first_of(" \t\""));  // the rest says whose move it is, and so on
   const auto belongs = [](char symbol) { return is_digit(symbol) || is_letter(symbol) || symbol == '/'; };
   if (position.find('/') == std::string_view::npos || !std::ranges::all_of(position, belongs)) return std::nullopt;
 

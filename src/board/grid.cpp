@@ -47,9 +47,17 @@ std::string not_a_cell(const GridLine& line) {
   return fmt::format("{:?} is not a cell: . is open, Q a queen and x blocked", line.stray.substr(0, 8));
 }
 
+/// For a file in which no line is a row. The lines that were meant as rows are those of the same length as the last.
+InputError no_grid(const Rows& texts) {
+  if (texts.empty()) return error_at(1, "there is no grid of ., Q and x");
+  const Row& first = *std::ranges::find(texts, texts.back().cells.size(), [](const Row& row) { return row.cells.size(); });
+  return error_at(first.line, (&first == &texts.back() ? "there is no grid, and " : "") + not_a_cell(first));
+}
+
 Grid find_grid(const SourceLines& lines) {
   using Kind = GridLine::Kind;
   Grid grid;
+  Rows texts;
   bool begun = false;
   for (std::size_t source = 0; source < lines.size(); ++source) {
     const auto& [number, text] = lines[source];
@@ -63,12 +71,11 @@ Grid find_grid(const SourceLines& lines) {
       throw error_at(number, not_a_cell(line) + ", and text goes above the grid or after a #");
     } else if (line.kind == Kind::kText) {
       grid.rows.clear();  // empty rows above a title are a margin
+      texts.push_back({line, number});
       grid.title_hint = fmt::format(" (line {} is taken for a title, since {})", number, not_a_cell(line));
     }
   }
-  if (grid.rows.empty()) {
-    throw error_at(1, "there is no grid" + (grid.title_hint.empty() ? " of ., Q and x" : grid.title_hint));
-  }
+  if (grid.rows.empty()) throw no_grid(texts);
   // So are those beyond the labels: below them if the board's marks are above, and else above unless they are all.
   for (const Row& labels : grid.file_labels) {
     const auto is_above = [&](const Row& row) { return row.line < labels.line; };
@@ -100,7 +107,7 @@ std::optional<InputError> shape_fault(const Rows& rows) {
 }
 
 /// The reading in which every square is written out: empty rows, empty columns and trailing delimiters are margins.
-/// There is none unless the file uses dots and has no other empty cells.
+/// There is none unless the file uses dots or shows a whole solution, and has no other empty cells.
 std::optional<Rows> without_margins(Rows rows) {
   std::erase_if(rows, is_vacant);
   std::vector<bool> used;
@@ -119,7 +126,8 @@ std::optional<Rows> without_margins(Rows rows) {
     if (kept.find(kEmptyCell) != std::string::npos) return std::nullopt;
     row.cells = kept;
   }
-  return has_dots(rows) ? std::optional(rows) : std::nullopt;
+  const bool is_solution = rows.size() > 3 && count_cells(rows, kQueenCell) == rows.size() && !shape_fault(rows);
+  return has_dots(rows) || is_solution ? std::optional(rows) : std::nullopt;
 }
 
 /// Drops the empty rows that a square has no room for, provided that there is no doubt which they are.

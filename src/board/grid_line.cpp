@@ -13,7 +13,6 @@ namespace {
 using Kind = GridLine::Kind;
 
 constexpr std::string_view kCells = ".QqXx";
-constexpr std::string_view kSeparators = " \t,;|\"'";
 /// Stand among a line's cells for a number and for any other character.
 constexpr char kNumber = '0';
 constexpr char kStray = '?';
@@ -172,6 +171,7 @@ GridLine parse_grid_line(std::string_view line) {
   const auto cells = std::ranges::count_if(text, [](char character) { return is_in(kCells, character); });
   const auto others = std::ranges::count(tokens.kinds, kStray) + std::ssize(tokens.numbers);
   return {.kind = cells > others ? Kind::kMistyped : Kind::kText,
+          .cells = tokens.kinds,
           .stray = std::string(tokens.first_stray.empty() ? tokens.numbers.back() : tokens.first_stray)};
 }
 

@@ -13,6 +13,7 @@ inline constexpr char kQueenCell = 'Q';
 inline constexpr char kBlockedCell = 'x';
 /// Nothing between two delimiters. Only the whole grid tells whether it is an open square or a margin.
 inline constexpr char kEmptyCell = ' ';
+inline constexpr std::string_view kSeparators = " \t,;|\"'";
 
 struct GridLine {
   enum class Kind : std::uint8_t {

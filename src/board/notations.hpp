@@ -26,11 +26,11 @@ SourceLines significant(const SourceLines& lines);
 
 // These give nothing for a file in another notation.
 
-/// An instance of CSPLib's problem 079 or 080.
-std::optional<Board> read_csplib(const SourceLines& lines);
-/// The grid that a chess position in FEN stands for.
+/// A solver's instance: a size, and lists of squares.
+std::optional<Board> read_instance(const SourceLines& lines);
+/// The grid that a chess position in FEN or PGN stands for.
 std::optional<SourceLines> rows_of_fen(const SourceLines& lines);
-/// The grid that a list of rows stands for, as JSON, Python and NumPy print one.
+/// The grid that rows in brackets stand for, as JSON, Python, NumPy and C have them.
 std::optional<SourceLines> rows_of_list(const SourceLines& lines);
 
 /// The same grid in `.`, `Q`, `x`, bars and ASCII rules.

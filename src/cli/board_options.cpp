@@ -81,7 +81,7 @@ Option block_option() {
 Option board_option() {
   return {.name = "--board",
           .value = "FILE",
-          .help = "A grid in which . is open, Q a queen and x blocked, FEN, or a CSPLib instance; - is standard input",
+          .help = "A grid in which . is open, Q a queen and x blocked, FEN, or a solver's instance; - is standard input",
           .completion = Completion::kFile};
 }
 

@@ -62,6 +62,19 @@ TEST(BoardFile, ReadsTheSameBoardHoweverItIsWritten) {
            "# FEN\n1q2/4/2x1/4 w - - 0 1\n",
            "language ESSENCE' 1.0\n$ a comment\nletting n be 4\nletting init = [[0, 1]]\nletting blocks = [\n[3,3]]\n",
            "n = 4\n.Q..\n....\n..x.\n....\n",
+           "[[ 0.  1.  0.  0.]\n [ 0.  0.\n   0.  0.]\n [ 0.  0. -1.  0.]\n [ 0.  0.  0.  0.]]\n",
+           "array([[0, 1, 0, 0],\n       [0, 0, 0, 0],\n       [0, 0, -1, 0],\n       [0, 0, 0, 0]], dtype=int8)\n",
+           "0.0e+00 1.0e+00 0.0e+00 0.0e+00\n0.0 0.0 0.0 0.0\n-0 0 -1.000 0\n0 0 0 0\n",
+           "Try (the first) :)\n[0, 1, 0, 0]  # top\n[0, 0, 0, 0]\n[0, 0, x, 0]\n[0, 0, 0, 0]\n",
+           "int board[4][4] = {\n  {0, 1, 0, 0},\n  {0, 0, 0, 0},\n  {0, 0, -1, 0},\n  {0, 0, 0, 0},\n};\n",
+           "rows = ('.Q..', '....', '..x.', '....')",
+           R"({"n": 4, "board": [[".Q..", "....", "..x.", "...."]]})",
+           "['.', 'Q', '.', '.']\n['.', '.', '.', '.']\n['.', '.', 'x', '.']\n['.', '.', '.', '.']\n",
+           "[draft]\n0 1 0 0\n0 0 0 0\n0 0 X 0\n0 0 0 0\n",
+           "⭘ ♕ ⭘ ⭘\n⭘ ⭘ ⭘ ⭘\n⭘ ⭘ x ⭘\n⭘ ⭘ ⭘ ⭘\n",
+           "4 □♛□□\n3 □□□□\n2 □□✗□\n1 □□□□\n",
+           "⬜\ufe0f👑⬜⬛\n⬛⬜⬛⬜\n⬜⬛❌⬛\n⬛⬜⬛⬜\n",
+           "[Event \"A puzzle\"]\n[FEN \"1Q2/4/2x1/4 w - - 0 1\"]\n\n*\n",
        }) {
     SCOPED_TRACE(text);
     EXPECT_NO_THROW(EXPECT_EQ(board_in(text), sample_board()));
@@ -70,12 +83,25 @@ TEST(BoardFile, ReadsTheSameBoardHoweverItIsWritten) {
 
 TEST(BoardFile, ReadsMatricesLongRunsAndDiagonals) {
   for (const char* text :
-       {"0 1 0\n0 0 0\n0 0 0\n", "[[0, 1, 0], [0, 0, 0], [0, 0, 0]]", "[[0 1 0]\n [0 0 0]\n [0 0 0]]"}) {
+       {"0 1 0\n0 0 0\n0 0 0\n", "[[0, 1, 0], [0, 0, 0], [0, 0, 0]]", "[[0 1 0]\n [0 0 0]\n [0 0 0]]",
+        "[[False True False]\n [False False False]\n [False False False]]"}) {
     EXPECT_EQ(board_in(text), Board(3).place({0, 1})) << text;
   }
   EXPECT_EQ(board_in("---\n---\n---\n"), Board(3));
   EXPECT_EQ(board_in("10Q/11/11/11/11/11/11/11/11/11/11"), Board(11).place({0, 10}));
   EXPECT_EQ(board_in("n = 4\nnumdiags = 2\ndiags = [[1, 1], [1, 0]]"), Board(4).block_squares("0:1,1:0,0:2,1:3"));
+}
+
+TEST(BoardFile, ReadsSolversInstances) {
+  for (const char* text : {"% two blocks\nnum(1). num(2). num(3). num(4).\nblock(1,2).\nblock(4,3).\n",
+                           "block(1, 2). num(1..4). block(4, 3).", "n = 4;\nm = 2;\nrow = [1, 4];\ncol = [2, 3];\n",
+                           R"({"n": 4, "blocks": [[0, 1], [3, 2]]})", R"({"blocks": [[1, 2], [4, 3]], "n": 4})"}) {
+    EXPECT_EQ(board_in(text), Board(4).block_squares("0:1,3:2")) << text;
+  }
+}
+
+TEST(BoardFile, ASeparatorMayFollowTheLastCellOfASolution) {
+  EXPECT_EQ(board_in("X,Q,X,X,\nX,X,X,Q,\nQ,X,X,X,\nX,X,Q,X,\n"), board_in("xQxx\nxxxQ\nQxxx\nxxQx\n"));
 }
 
 TEST(BoardFile, ReadsUtf16InEitherOrderWithOrWithoutAMark) {
@@ -168,13 +194,28 @@ TEST(BoardFile, NamesTheLineAndTheCause) {
       {"1K2/4/4/4", "line 1: the FEN has the piece K"},
       {"99999999999/4", "over 32 squares"},
       {"[1, 3, 0, 2]", "line 1: a list must be one list of rows"},
-      {std::string(9999, '[') + ']', "nested too deeply"},
+      {std::string(9999, '[') + ']', "line 1: a bracket is not closed"},
+      {"[[0, 1, 0],\n [0, 0, 0],\n [0, 0", "line 3: a bracket is not closed"},
+      {"[[0, 1], [0, 0]]\nor (so)", "line 2: \"o\" is not a cell"},
+      {"Title\no o Q\no o o\no o o\n", "line 2: \"o\" is not a cell"},
+      {"- - - -\n- - - -\n- K - -\n- - - -\n", "line 3: \"K\" is not a cell"},
+      {"0 0 0\n0 0.5 0\n0 0 0\n", "line 2: 0.5 is not a cell"},
+      {"0 0 0 0\n0 1 0\n0 0 0 0\n0 0 0 0\n", "line 2: the matrix must be square"},
+      {"⬜⬜⬜\n⬜⬛⬜\n⬜⬜⬜\n", "line 2: are the dark squares blocked?"},
+      {". . .\n. □ .\n. . .\n", "line 2: \"□\" is not a cell"},
+      {"[FEN \"1Q2/4/4/4 w - - 0 1\"]\n1. Qa4 *\n", "line 2: a PGN file must have one FEN tag and no moves"},
+      {R"({"n": 4, "blocks": [[1, 2]]})", "line 1: blocks may count from 0 or from 1"},
+      {R"({"n": 8, "blocked": [[0, 1], [0, 0]]})", "but this has \"blocked\""},
+      {"num(1). num(3).\nblock(1,1).", "line 1: num must hold every number"},
+      {"num(1..4).\nblock(1,-1).", "line 2: each block must be a fact"},
+      {"n = 4;\nrow = [1, 2];\ncol = [1];", "line 2: row and col must"},
+      {"n = 4;\nm = 2;\nrow = [1];\ncol = [1];", "line 2: m is not 1"},
       {"n = 4\nblocks = [[0, 1]]", "line 2: [0, 1] is off the board: blocks counts from 1"},
       {"n = 4\nblocks = [[1, 1], [2]]", "line 2: blocks must be given once, as a list of pairs"},
       {"n = 4\nblocks = [[1, 1], [2, 2", "line 2: blocks must be given once"},
       {"n = 2550\ninit = [[1, 1]]", "line 1: n must be given once, as a number from 0 to 32"},
       {"n = 4\nnumdiags = 2\ndiags = [[1, 1]]", "line 2: numdiags is not 1"},
-      {"n = 4\nblocks = []\nsumdiags = [1]", "line 3: a CSPLib instance has"},
+      {"n = 4\nblocks = []\nsumdiags = [1]", "line 3: an instance has"},
       {too_wide, "line 33: the grid is 33 by 33"},
       {std::string("PK\3\4\0\0", 6), "line 1: this is not text"},
       {".\n" + std::string(1 << 20, ' '), "line 2: the file is over 1 MB"},
