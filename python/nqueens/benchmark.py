@@ -30,6 +30,7 @@ def bench(
     symmetry: _Names = None,
     external: Mapping[str, str] | None = None,
     external_count: Mapping[str, str] | None = None,
+    external_status: Mapping[str, int | Iterable[int]] | None = None,
     external_time: Mapping[str, str] | None = None,
     repeat: int | None = None,
     budget: float | str | None = None,
@@ -46,6 +47,7 @@ def bench(
     boards          a size or a range of sizes. By default from 12, as far as the budget goes
     external        names and commands: {"mine": "./queens {n}"}
     external_count  names and patterns, if a program prints several numbers: {"mine": "total: {count}"}
+    external_status names and the exit statuses besides 0 that mean success: {"clingo": [20, 30]}
     external_time   names and patterns: {"mine": "kernel: {ms} ms"}
     budget          seconds, or a time such as "10m"
     saved           results to merge, in place of any timing
@@ -59,6 +61,8 @@ def bench(
     words += [f"--{name}={value}" for name, value in values.items() if value is not None]
     for option, texts in ("external", external), ("external-count", external_count), ("external-time", external_time):
         words += [f"--{option}={name}={text}" for name, text in (texts or {}).items()]
+    for name, codes in (external_status or {}).items():
+        words += [f"--external-status={name}={code}" for code in _list(codes).split(",")]
     words += [f"--from={path}" for path in ([saved] if isinstance(saved, str | os.PathLike) else saved)]
     if published:
         words.append("--published")

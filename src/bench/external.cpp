@@ -22,8 +22,9 @@ constexpr std::string_view kSizeMark = "{n}";
 constexpr std::string_view kCountMark = "{count}";
 constexpr std::array<std::pair<std::string_view, double>, 3> kTimeMarks{{{"{s}", 1}, {"{ms}", 1e-3}, {"{us}", 1e-6}}};
 /// A number that one of these follows is no count.
-constexpr std::array<std::string_view, 14> kUnits = {"%",   "ns",   "us",     "µs",      "ms",           "msec",         "s",
-                                                     "sec", "secs", "second", "seconds", "milliseconds", "microseconds", "min"};
+constexpr std::array<std::string_view, 17> kUnits = {"%", "ns", "us", "µs", "ms", "msec", "s", "sec", "secs", "second", "seconds", "milliseconds", "microseconds", "min", "thread", "threads", "cores"};
+/// The first board whose count is long enough for its digits to be grouped.
+constexpr int kFirstGroupedSize = 11;
 constexpr std::string_view kBlanks = " \t";
 /// The engines of version 1.0. A later engine's name stays free, since users' programs may have it already.
 constexpr std::array<std::string_view, 5> kReservedNames = {"baseline", "dfs-cpu", "dfs-cuda", "split-cpu",
@@ -70,12 +71,6 @@ struct Number {
 
   Number(std::string_view output, std::string_view part)
       : before(output.data(), part.data()), text(part), after(output.substr(before.size() + part.size())) {}
-
-  [[nodiscard]] std::string digits() const {
-    std::string digits(text);
-    std::erase(digits, ',');
-    return digits;
-  }
 };
 
 /// Each run of digits, with its sign, its exponent, and the points, commas and colons between its digits.
@@ -97,23 +92,74 @@ std::vector<Number> numbers_in(std::string_view output) {
   return numbers;
 }
 
-/// Whether it has commas between thousands, as 14,200 does.
-bool is_grouped(std::string_view text) {
-  const std::vector<std::string_view> groups = split_at(text, ',');
-  return groups.size() > 1 && groups.front().size() <= 3 && to_number(groups.front()) > 0 &&
-         std::all_of(groups.begin() + 1, groups.end(), [](auto group) { return group.size() == 3 && to_number(group); });
-}
-
-/// The whole numbers between the commas and colons of one such as 8,92,0.001. Negative ones are among them, since that
-/// is how a count that overflowed may look.
-std::vector<Number> fields_of(const Number& number, std::string_view output) {
+/// What stands between these separators in one such as 8,92,0.001.
+std::vector<Number> fields_of(const Number& number, std::string_view separators) {
+  const std::string_view output(number.before.data(), number.after.data() + number.after.size());
   std::vector<Number> fields;
-  for (const std::string_view between_commas : split_at(number.text, ',')) {
-    for (const std::string_view field : split_at(between_commas, ':')) {
-      if (field.find_first_not_of("-0123456789") == std::string_view::npos) fields.emplace_back(output, field);
-    }
+  for (std::size_t begin = 0, end = 0; begin < number.text.size(); begin = end + 1) {
+    end = std::min(number.text.find_first_of(separators, begin), number.text.size());
+    fields.emplace_back(output, number.text.substr(begin, end - begin));
   }
   return fields;
+}
+
+/// Negative ones are among them, since that is how a count that overflowed may look.
+std::vector<Number> whole_fields_of(const Number& number) {
+  std::vector<Number> fields = fields_of(number, ",:");
+  std::erase_if(fields, [](const Number& field) { return field.text.find_first_not_of("-0123456789") != std::string_view::npos; });
+  return fields;
+}
+
+bool starts_with_unit(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return std::ranges::any_of(kUnits, [&](std::string_view unit) {
+    return text.starts_with(unit) && !is_letter(character_at(text, unit.size()));
+  });
+}
+
+/// The output with 14,200 and 14 200 as 14200, for each of these separators. The board's size is no first group, as
+/// "10,724" shows, and a time is no last one.
+std::string ungrouped(std::string_view output, std::string_view separators, int n) {
+  const auto at = [&](std::size_t position) { return character_at(output, position); };
+  const auto digits_end = [&](std::size_t begin) { return std::min(output.find_first_not_of("0123456789", begin), output.size()); };
+  const auto joins_digits = [&](std::size_t position) {
+    return std::string_view(".,:").find(at(position)) != std::string_view::npos && is_digit(at(position - 1)) && is_digit(at(position + 1));
+  };
+  std::string text;
+  for (std::size_t begin = 0, end = 0; begin < output.size(); begin = end) {
+    end = std::max(digits_end(begin), begin + 1);
+    const std::string_view first = output.substr(begin, end - begin);
+    text += first;
+    const char separator = at(end);
+    if (separators.find(separator) == std::string_view::npos || first.size() > 3 || !(to_number(first) > 0) ||
+        first == std::to_string(n) || joins_digits(begin - 1) || is_letter(at(begin - 1))) {
+      continue;
+    }
+    const auto ends_count = [&](std::size_t position) { return !joins_digits(position) && !starts_with_unit(output.substr(position)); };
+    std::size_t last = end;
+    while (at(last) == separator && digits_end(last + 1) == last + 4) last += 4;
+    if (last > end && !ends_count(last)) last = separator == ' ' ? last - 4 : end;
+    for (; end < last; end += 4) text += output.substr(end + 1, 3);
+  }
+  return text;
+}
+
+/// A decimal number with a point or a comma, or else hours, minutes and seconds as on a clock. There is none for
+/// 1,250, which could be either of two numbers.
+std::optional<double> time_in(const Number& number) {
+  double total = 0;
+  for (const Number& field : fields_of(number, ":")) {
+    std::string text(field.text);
+    if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+      if (comma <= 3 && text.size() == comma + 4 && text[0] != '0') return std::nullopt;
+      text[comma] = '.';
+    }
+    double value = 0;
+    const char* const end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, value).ptr != end || text[0] == '-') return std::nullopt;
+    total = 60 * total + value;
+  }
+  return total;
 }
 
 /// Whether `text` starts with `words`, and ends no number early. Programs pad their columns, so blanks count for
@@ -143,39 +189,53 @@ bool fits(const Number& number, std::string_view pattern, std::string_view mark)
 std::optional<std::string> count_by_pattern(std::string_view output, std::string_view pattern) {
   std::optional<std::string> found;
   for (const Number& number : numbers_in(output)) {
-    std::vector<Number> readings = fields_of(number, output);
-    if (is_grouped(number.text)) readings.push_back(number);
-    for (const Number& reading : readings) {
-      if (fits(reading, pattern, kCountMark)) found = reading.digits();
+    for (const Number& field : whole_fields_of(number)) {
+      if (fits(field, pattern, kCountMark)) found = field.text;
     }
   }
   return found;
 }
 
-/// Whether the number is a time or a share, or belongs to a word such as "x86".
-bool is_no_count(const Number& number) {
-  const std::string_view rest = number.after.substr(std::min(number.after.find_first_not_of(kBlanks), number.after.size()));
-  const auto is_unit = [&](std::string_view unit) {
-    return rest.starts_with(unit) && !is_letter(character_at(rest, unit.size()));
-  };
-  return is_letter(character_at(number.before, number.before.size() - 1)) || is_letter(character_at(number.after, 0)) ||
-         std::ranges::any_of(kUnits, is_unit) || std::ranges::count(number.text, ':') > 1;
+/// The last time that fits the pattern, and its seconds.
+std::optional<std::pair<Number, double>> time_by_pattern(std::string_view output, std::string_view pattern) {
+  std::optional<std::pair<Number, double>> found;
+  for (const auto& [mark, unit] : kTimeMarks) {
+    const std::size_t at = pattern.find(mark);
+    if (at == std::string_view::npos) continue;
+    // The 5 of 1,5 or of 0:05 is a field of its own only if the pattern has that separator right beside its mark.
+    const std::string beside{character_at(pattern, at - 1), character_at(pattern, at + mark.size())};
+    const std::string_view separator = beside.find(',') < 2 ? "," : beside.find(':') < 2 ? ":" : "";
+    for (const Number& number : numbers_in(output)) {
+      std::vector<Number> readings = fields_of(number, separator);
+      readings.push_back(number);
+      for (const Number& reading : readings) {
+        const bool is_clock = reading.text.find(':') != std::string_view::npos;
+        const std::optional<double> time = fits(reading, pattern, mark) ? time_in(reading) : std::nullopt;
+        if (time && (unit == 1 || !is_clock)) found.emplace(reading, *time * unit);
+      }
+    }
+  }
+  return found;
 }
 
-/// The whole numbers that are neither a time nor, unless there is no other, the board's size.
+/// Whether the number has a unit, is a clock's time, or belongs to a word such as "x86" or "2nd".
+bool is_no_count(const Number& number) {
+  const auto letters = std::ranges::find_if_not(number.after, is_letter) - number.after.begin();
+  return is_letter(character_at(number.before, number.before.size() - 1)) || (letters > 0 && letters <= 3) ||
+         starts_with_unit(number.after) || std::ranges::count(number.text, ':') > 1;
+}
+
+/// The whole numbers that are neither a time nor the board's size, unless that is 1 and so its own count.
 std::vector<Number> possible_counts(std::string_view output, std::string_view time_pattern, int n) {
   std::vector<Number> possible;
-  const char* own_time = nullptr;
   for (const Number& number : numbers_in(output)) {
-    const auto is_time = [&](const auto& mark) { return fits(number, time_pattern, mark.first); };
-    if (std::ranges::any_of(kTimeMarks, is_time)) own_time = number.text.data();
-    if (is_no_count(number)) continue;
-    if (is_grouped(number.text)) possible.push_back(number);
-    else std::ranges::copy(fields_of(number, output), std::back_inserter(possible));
+    if (!is_no_count(number)) std::ranges::copy(whole_fields_of(number), std::back_inserter(possible));
   }
-  std::erase_if(possible, [&](const Number& number) { return number.text.data() == own_time; });
-  const auto is_size = [size = std::to_string(n)](const Number& number) { return number.text == size; };
-  if (!std::ranges::all_of(possible, is_size)) std::erase_if(possible, is_size);
+  const auto time = time_by_pattern(output, time_pattern);
+  std::erase_if(possible, [&](const Number& number) {
+    const bool is_time = time && number.before.size() >= time->first.before.size() && number.after.size() >= time->first.after.size();
+    return is_time || (n != 1 && number.text == std::to_string(n));
+  });
   return possible;
 }
 
@@ -225,12 +285,9 @@ std::string suggestions(std::string_view output, const std::vector<Number>& poss
 
 /// Gives the pattern of NAME=PATTERN to the program of that name.
 void assign_pattern(std::string_view text, std::string External::* pattern, std::span<External> externals) {
-  const std::size_t equals = text.find('=');
-  const std::string name = as_utf8(printable(trimmed(text.substr(0, equals))));
-  const auto external = std::ranges::find(externals, name, &External::name);
-  if (external == externals.end()) throw InputError(fmt::format("no --external is named {}", name));
-  if (!(*external.*pattern).empty()) throw InputError(fmt::format("{} has two patterns of one kind: give one", name));
-  *external.*pattern = text.substr(equals + 1);
+  External& external = external_named(text, externals);
+  if (!(external.*pattern).empty()) throw InputError(fmt::format("{} has two patterns of one kind: give one", external.name));
+  external.*pattern = without_typography(text.substr(text.find('=') + 1));
 }
 
 /// How often the pattern of NAME=PATTERN has the mark.
@@ -260,6 +317,13 @@ External parse_external(std::string_view text) {
     throw InputError(fmt::format("cannot run '{}': there is no such executable file, and no shell is used", program));
   }
   return external;
+}
+
+External& external_named(std::string_view text, std::span<External> externals) {
+  const std::string name = as_utf8(printable(trimmed(text.substr(0, text.find('=')))));
+  const auto external = std::ranges::find(externals, name, &External::name);
+  if (external == externals.end()) throw InputError(fmt::format("no --external is named {}", name));
+  return *external;
 }
 
 void parse_time_pattern(std::string_view text, std::span<External> externals) {
@@ -302,37 +366,36 @@ External filled_in(const Series& series, int n) {
 }
 
 std::optional<double> stated_time(std::string_view output, std::string_view pattern) {
-  std::optional<double> found;
-  for (const Number& number : numbers_in(output)) {
-    const char* const end = number.after.data();
-    double value = 0;
-    // The 5 of 1,5 or of 0:05 is no number of its own.
-    if (std::from_chars(number.text.data(), end, value).ptr != end || number.text.starts_with('-')) continue;
-    for (const auto& [mark, unit] : kTimeMarks) {
-      if (fits(number, pattern, mark)) found = value * unit;
-    }
-  }
-  return found;
+  const auto time = time_by_pattern(output, pattern);
+  return time ? std::optional(time->second) : std::nullopt;
 }
 
 std::optional<std::string> stated_count(std::string_view output, const External& program, int n) {
-  if (!program.count_pattern.empty()) return count_by_pattern(output, program.count_pattern);
-  const std::vector<Number> possible = possible_counts(output, program.time_pattern, n);
-  if (possible.empty()) return std::nullopt;
-  const std::string count = possible.back().digits();
-  if (std::ranges::all_of(possible, [&](const Number& number) { return number.digits() == count; })) return count;
-  throw InputError(fmt::format("{} printed several numbers that could be its count for n={}: say which with "
-                               "--external-count, where {}",
-                               program.name, n, suggestions(output, possible, program.name, n)));
+  // A point groups digits only if there is no other count, since 1.234 is more often a time. Last, a pattern such as
+  // "{count}," may show that commas part the fields.
+  const std::string usual = n < kFirstGroupedSize ? ",'_" : ",'_ ";
+  for (const std::string& separators : {usual, usual + '.', std::string()}) {
+    const std::string text = ungrouped(output, separators, n);
+    if (!program.count_pattern.empty()) {
+      if (std::optional<std::string> count = count_by_pattern(text, program.count_pattern)) return count;
+    } else if (const std::vector<Number> possible = possible_counts(text, program.time_pattern, n); !possible.empty()) {
+      const std::string_view count = possible.back().text;
+      if (std::ranges::count(possible, count, &Number::text) == std::ssize(possible)) return std::string(count);
+      throw InputError(fmt::format("{} printed several numbers that could be its count for n={}: say which with "
+                                   "--external-count, where {}",
+                                   program.name, n, suggestions(text, possible, program.name, n)));
+    }
+  }
+  return std::nullopt;
 }
 
-std::string without_colours(std::string_view text) {
+std::string plain_output(std::string_view text) {
   std::string plain;
   for (std::size_t escape = text.find("\x1b["); escape != std::string_view::npos; escape = text.find("\x1b[")) {
     plain += text.substr(0, escape);
     text.remove_prefix(std::min(text.find_first_not_of("0123456789;:?", escape + 2), text.size() - 1) + 1);
   }
-  return plain.append(text);
+  return without_typography(plain.append(text));
 }
 
 }  // namespace nqueens::bench

@@ -18,6 +18,9 @@ inline constexpr std::string_view kDepthMark = "{depth}";
 /// Throws InputError, also for a program that is not there.
 External parse_external(std::string_view text);
 
+/// The program that NAME=... names. Throws InputError.
+External& external_named(std::string_view text, std::span<External> externals);
+
 /// These read NAME=PATTERN, and give the pattern to the program of that name. They throw InputError.
 void parse_time_pattern(std::string_view text, std::span<External> externals);
 void parse_count_pattern(std::string_view text, std::span<External> externals);
@@ -35,7 +38,7 @@ std::optional<double> stated_time(std::string_view output, std::string_view patt
 /// InputError, which suggests patterns, if several are possible.
 std::optional<std::string> stated_count(std::string_view output, const External& program, int n);
 
-/// The text without the escape sequences that colour it on a terminal.
-std::string without_colours(std::string_view text);
+/// The text without the escape sequences that colour it on a terminal, and with plain spaces and quotes.
+std::string plain_output(std::string_view text);
 
 }  // namespace nqueens::bench

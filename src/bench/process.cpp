@@ -163,8 +163,10 @@ Exit run_process(std::span<const std::string> words, const std::function<bool()>
       }
       child.kill_group();
     });
-    exit.fault = fault_of(child.wait());
+    const siginfo_t ending = child.wait();
     exit.seconds = stopwatch.seconds();
+    exit.fault = fault_of(ending);
+    if (ending.si_code == CLD_EXITED) exit.status = ending.si_status;
   }
   child.read_into(exit.output, 0);  // a pipe holds no more than one read takes
   return exit;

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -14,6 +15,8 @@ bool can_run(const std::string& program);
 struct Exit {
   /// Empty after status 0, and otherwise such as "exited with status 1".
   std::string fault;
+  /// Empty if a signal ended it.
+  std::optional<int> status;
   /// The end of its standard output. Its standard error is ours.
   std::string output;
   double seconds = 0;

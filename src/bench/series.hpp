@@ -23,6 +23,8 @@ struct External {
   std::string time_pattern;
   /// Finds its count. If empty, the output must have only one possible count.
   std::string count_pattern;
+  /// Those that mean success besides 0.
+  std::vector<int> success_statuses;
 };
 
 /// An empty list stands for its default.

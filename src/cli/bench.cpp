@@ -198,6 +198,10 @@ Command bench_command() {
                    .help = "Where that program's output has its count, if several numbers could be it: its words, "
                            "with {count} for the number",
                    .repeatable = true},
+                  {.name = "--external-status",
+                   .value = "NAME=CODE",
+                   .help = "An exit status of that program which means success, besides 0",
+                   .repeatable = true},
                   {.name = "--external-time",
                    .value = "NAME=PATTERN",
                    .help =

@@ -16,6 +16,7 @@ namespace nqueens::cli {
 namespace {
 
 constexpr int kMostCards = 1024;
+constexpr int kMostStatus = 255;
 constexpr int kMostRepeats = 10'000;
 
 template <typename Value>
@@ -81,6 +82,12 @@ bench::Settings read_bench_settings(const Arguments& arguments) {
   for (const std::string& text : arguments.all("--external-time")) bench::parse_time_pattern(text, settings.externals);
   for (const std::string& text : arguments.all("--external-count")) {
     bench::parse_count_pattern(text, settings.externals);
+  }
+  for (const std::string& text : arguments.all("--external-status")) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) throw InputError("--external-status takes NAME=CODE, such as clingo=30");
+    const int status = parse_int("--external-status", text.substr(equals + 1), 0, kMostStatus);
+    bench::external_named(text, settings.externals).success_statuses.push_back(status);
   }
   settings.engines = read_engines(arguments, settings.externals);
   settings.threads = read_numbers(arguments, "--threads", 1, kMaxThreads);

@@ -110,6 +110,13 @@ class Bench(CommandTest):
         self.bench("8 --engines mine", "--external=mine=echo 92 {n} > file ; touch $(file)")
         self.assertFalse((self.folder / "file").exists())
 
+    def test_a_program_may_have_colours_groups_a_clock_and_a_status_of_its_own(self):
+        mine = self.script(r"print('\033[32m14 200\033[0m boards, took 00:00:00,000250'); sys.exit(30)")
+        words = "12 --engines mine --out out"
+        self.assertIn("--external-status", self.bench(words, mine, "--external-status=mine=10", status=1).stderr)
+        self.bench(words, mine, "--external-status=mine=10", "--external-status=mine=30", "--external-time=mine=took {s}")
+        self.assertEqual([(row["count"], row["seconds"]) for row in self.saved()["rows"]], [("14200", 250e-6)])
+
     def test_a_program_joins_a_sweep_and_is_the_reference(self):
         mine = self.script("print(92); print(*sys.argv[1:], file=open('calls', 'a'))") + " {threads} d{depth} {gpus}"
         self.bench("8 --engines dfs-cpu --threads 1,2 --depth 4 --gpus 3 --reference mine --out out", mine)
@@ -226,6 +233,8 @@ class Bench(CommandTest):
             ("--external-time mine=([0-9]+)", "{ms}"),
             ("--external-count mine={count}", "no --external"),
             ("--external-count mine=total", "one {count}"),
+            ("--external-status mine", "NAME=CODE"),
+            ("--external-status mine=256", "255"),
             ("--external mine={n}{depth}", "give --depth"),
             ("--external mine={n}{gpus}", "give --gpus"),
             ("--from out --repeat 3", "--repeat"),

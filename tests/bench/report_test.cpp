@@ -196,7 +196,12 @@ TEST(External, ItsOwnTimeIsTheLastNumberThatFitsThePattern) {
   EXPECT_EQ(stated_time("n=12 took 4s, then 1.5e-1s", "{s}s"), 0.15);
   EXPECT_EQ(stated_time("time:.5\r\n", "time: {s}"), 0.5);
   EXPECT_EQ(stated_time("14200 in 2.0 us.", "in {us} us"), 2e-6);
-  for (const char* output : {"", "time", "time 1,5", "time 0:05", "time -1", "time 1.2.3", "time\n7"}) {
+  EXPECT_EQ(stated_time("time 1,5, done", "time {s},"), 1.5);
+  EXPECT_EQ(stated_time("time 0,250", "time {s}"), 0.25);
+  EXPECT_EQ(stated_time("time:01:02:03.5", "time:{s}"), 3723.5);
+  EXPECT_EQ(stated_time("10,724,125", ",{ms}"), 0.125);
+  EXPECT_FALSE(stated_time("time 1:05", "time {ms}"));
+  for (const char* output : {"", "time", "time 1,250", "time 1,2,3", "time -1", "time 1.2.3", "time\n7"}) {
     EXPECT_FALSE(stated_time(output, "time {s}")) << output;
   }
   EXPECT_FALSE(stated_time("1,250 ms", "{ms} ms"));
@@ -210,17 +215,19 @@ TEST(External, WordsAreGroupedAsInAShellAndNothingIsExpanded) {
 }
 
 TEST(External, WithoutAPatternOnlyOneNumberMayBeTheCount) {
-  for (const char* output : {"14200", "12 14200\n", "Q(12)=14200, 3 ms", "There are 14,200.", "12,14200,0.25",
+  for (const char* output : {"14200", "12 14200\n", "Q(12)=14200, 3 ms", "There are 14,200.", "12,14200,0.25", "14 200", "12 14 200 125 ms", "14'200", "14_200", "14.200 Lösungen", "\x1b[1;32m14\u202f200\x1b[0m", "14200 with 8 threads in 0,25 s",
                              "x86, 12x12: 14200 of 14200 (100%) in 1.234"}) {
-    EXPECT_EQ(stated_count(output, {}, 12), "14200") << output;
+    EXPECT_EQ(stated_count(plain_output(output), {}, 12), "14200") << output;
   }
   for (const char* output : {"", "14201", "114200", "142000", "0.14200", "14200.5", "-14200", "14200ms", "1,014,200"}) {
     EXPECT_NE(stated_count(output, {}, 12), "14200") << output;
   }
-  for (const char* output : {"14198, not 14200", "no. 14200\nno. 14201", "11 2680\n12 14200", "-5 for 14200"}) {
+  for (const char* output : {"14198, not 14200", "no. 14200\nno. 14201", "11 2680\n12 14200", "-5 for 14200", "14198boards of 14200"}) {
     EXPECT_THROW(stated_count(output, {}, 12), InputError) << output;
   }
-  EXPECT_EQ(stated_count("14200 in 35", {.time_pattern = "in {ms}"}, 12), "14200");
+  EXPECT_EQ(stated_count("14200 in 3,5", {.time_pattern = "in {ms}"}, 12), "14200");
+  EXPECT_EQ(stated_count("10,724", {}, 10), "724");
+  EXPECT_EQ(stated_count("1 1", {}, 1), "1");
 }
 
 TEST(External, ItsCountIsTheLastNumberThatFitsThePattern) {
@@ -231,6 +238,9 @@ TEST(External, ItsCountIsTheLastNumberThatFitsThePattern) {
   EXPECT_EQ(count("found 50\nfound   92\n", "found {count}"), "92");
   EXPECT_EQ(count(" 8   92\n18   666090624\n", "{n} {count}"), "92");
   EXPECT_EQ(count("8,92,125", "{n},{count},"), "92");
+  EXPECT_EQ(count("92,125", "{count},"), "92");
+  EXPECT_EQ(count("8 92 125", "{n} {count}"), "92");
+  EXPECT_EQ(count("got 92,000", "got {count}"), "92000");
   EXPECT_FALSE(count("got 92.5", "got {count}"));
 }
 
