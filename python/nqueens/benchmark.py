@@ -44,7 +44,7 @@ def bench(
 
     The arguments are the options of `nqueens bench`, and a row has the fields of its CSV and every repeat's time.
 
-    boards          a size or a range of sizes. By default from 12, as far as the budget goes
+    boards          a size, or a list or range of sizes. By default from 12, as far as the budget goes
     external        names and commands: {"mine": "./queens {n}"}
     external_count  names and patterns, if a program prints several numbers: {"mine": "total: {count}"}
     external_status names and the exit statuses besides 0 that mean success: {"clingo": [20, 30]}
@@ -54,7 +54,7 @@ def bench(
     out             a folder for the data, tables and plots. It keeps the finished rows after an error or Ctrl-C. An
                     earlier study's files move to a dated subfolder
     """
-    words = [] if boards is None else [_range(boards)]
+    words = [] if boards is None else [_list(map(size_of, boards if isinstance(boards, Iterable) else [boards]))]
     lists = {"engines": engines, "threads": threads, "gpus": gpus, "depth": depth, "symmetry": symmetry}
     words += [f"--{name}={_list(items)}" for name, items in lists.items() if items is not None]
     values = {"repeat": repeat, "budget": budget, "reference": reference, "against": against, "out": out}
@@ -70,13 +70,6 @@ def bench(
     for remark in results["remarks"]:
         log.info("%s", remark)
     return [_flat(row, results.get("studies", [results])) for row in results["rows"]]
-
-
-def _range(boards: int | Iterable[int]) -> str:
-    sizes = [size_of(n) for n in boards] if isinstance(boards, Iterable) else [size_of(boards)]
-    if not sizes or sizes != list(range(sizes[0], sizes[-1] + 1)):
-        raise InputError(f"the boards must be sizes that rise by 1, as those of a range do, not {sizes}")
-    return f"{sizes[0]}..{sizes[-1]}"
 
 
 def _list(items: object) -> str:

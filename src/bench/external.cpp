@@ -22,7 +22,9 @@ constexpr std::string_view kSizeMark = "{n}";
 constexpr std::string_view kCountMark = "{count}";
 constexpr std::array<std::pair<std::string_view, double>, 3> kTimeMarks{{{"{s}", 1}, {"{ms}", 1e-3}, {"{us}", 1e-6}}};
 /// A number that one of these follows is no count.
-constexpr std::array<std::string_view, 17> kUnits = {"%", "ns", "us", "µs", "ms", "msec", "s", "sec", "secs", "second", "seconds", "milliseconds", "microseconds", "min", "thread", "threads", "cores"};
+constexpr std::array<std::string_view, 17> kUnits = {
+    "%",      "ns",      "us",           "µs",           "ms",  "msec",   "s",       "sec",  "secs",
+    "second", "seconds", "milliseconds", "microseconds", "min", "thread", "threads", "cores"};
 /// The first board whose count is long enough for its digits to be grouped.
 constexpr int kFirstGroupedSize = 11;
 constexpr std::string_view kBlanks = " \t";
@@ -106,7 +108,9 @@ std::vector<Number> fields_of(const Number& number, std::string_view separators)
 /// Negative ones are among them, since that is how a count that overflowed may look.
 std::vector<Number> whole_fields_of(const Number& number) {
   std::vector<Number> fields = fields_of(number, ",:");
-  std::erase_if(fields, [](const Number& field) { return field.text.find_first_not_of("-0123456789") != std::string_view::npos; });
+  std::erase_if(fields, [](const Number& field) {
+    return field.text.find_first_not_of("-0123456789") != std::string_view::npos;
+  });
   return fields;
 }
 
@@ -121,9 +125,12 @@ bool starts_with_unit(std::string_view text) {
 /// "10,724" shows, and a time is no last one.
 std::string ungrouped(std::string_view output, std::string_view separators, int n) {
   const auto at = [&](std::size_t position) { return character_at(output, position); };
-  const auto digits_end = [&](std::size_t begin) { return std::min(output.find_first_not_of("0123456789", begin), output.size()); };
+  const auto digits_end = [&](std::size_t begin) {
+    return std::min(output.find_first_not_of("0123456789", begin), output.size());
+  };
   const auto joins_digits = [&](std::size_t position) {
-    return std::string_view(".,:").find(at(position)) != std::string_view::npos && is_digit(at(position - 1)) && is_digit(at(position + 1));
+    return std::string_view(".,:").find(at(position)) != std::string_view::npos && is_digit(at(position - 1)) &&
+           is_digit(at(position + 1));
   };
   std::string text;
   for (std::size_t begin = 0, end = 0; begin < output.size(); begin = end) {
@@ -135,7 +142,9 @@ std::string ungrouped(std::string_view output, std::string_view separators, int 
         first == std::to_string(n) || joins_digits(begin - 1) || is_letter(at(begin - 1))) {
       continue;
     }
-    const auto ends_count = [&](std::size_t position) { return !joins_digits(position) && !starts_with_unit(output.substr(position)); };
+    const auto ends_count = [&](std::size_t position) {
+      return !joins_digits(position) && !starts_with_unit(output.substr(position));
+    };
     std::size_t last = end;
     while (at(last) == separator && digits_end(last + 1) == last + 4) last += 4;
     if (last > end && !ends_count(last)) last = separator == ' ' ? last - 4 : end;
@@ -233,7 +242,8 @@ std::vector<Number> possible_counts(std::string_view output, std::string_view ti
   }
   const auto time = time_by_pattern(output, time_pattern);
   std::erase_if(possible, [&](const Number& number) {
-    const bool is_time = time && number.before.size() >= time->first.before.size() && number.after.size() >= time->first.after.size();
+    const bool is_time =
+        time && number.before.size() >= time->first.before.size() && number.after.size() >= time->first.after.size();
     return is_time || (n != 1 && number.text == std::to_string(n));
   });
   return possible;
@@ -253,7 +263,8 @@ std::string pattern_for(const Number& number, int n) {
   }
   pattern.append(rest).erase(0, pattern.find_first_not_of(" \t,;"));
   const std::string_view after = number.after.substr(0, kLongest);
-  const std::string_view word(after.begin(), std::find_if_not(after.begin() + (after.starts_with(' ') ? 1 : 0), after.end(), is_letter));
+  const std::string_view word(
+      after.begin(), std::find_if_not(after.begin() + (after.starts_with(' ') ? 1 : 0), after.end(), is_letter));
   std::string plain = fmt::format("{}{}{}", pattern, kCountMark, pattern.empty() ? word : "");
   const auto is_padding = [](char left, char right) { return left == ' ' && right == ' '; };
   std::ranges::replace(plain, '\t', ' ');
@@ -277,8 +288,8 @@ std::string suggestions(std::string_view output, const std::vector<Number>& poss
     if (!patterns.insert(pattern).second) continue;
     std::string filled = pattern;
     fill_in(filled, kSizeMark, n);
-    offers.insert(offers.begin(), fmt::format("{}='{}' reads {}", name, pattern,
-                                              count_by_pattern(output, filled).value_or("nothing")));
+    offers.insert(offers.begin(),
+                  fmt::format("{}='{}' reads {}", name, pattern, count_by_pattern(output, filled).value_or("nothing")));
   }
   return as_utf8(printable(fmt::to_string(fmt::join(offers, "; "))));
 }
@@ -286,7 +297,8 @@ std::string suggestions(std::string_view output, const std::vector<Number>& poss
 /// Gives the pattern of NAME=PATTERN to the program of that name.
 void assign_pattern(std::string_view text, std::string External::* pattern, std::span<External> externals) {
   External& external = external_named(text, externals);
-  if (!(external.*pattern).empty()) throw InputError(fmt::format("{} has two patterns of one kind: give one", external.name));
+  if (!(external.*pattern).empty())
+    throw InputError(fmt::format("{} has two patterns of one kind: give one", external.name));
   external.*pattern = without_typography(text.substr(text.find('=') + 1));
 }
 
@@ -381,9 +393,10 @@ std::optional<std::string> stated_count(std::string_view output, const External&
     } else if (const std::vector<Number> possible = possible_counts(text, program.time_pattern, n); !possible.empty()) {
       const std::string_view count = possible.back().text;
       if (std::ranges::count(possible, count, &Number::text) == std::ssize(possible)) return std::string(count);
-      throw InputError(fmt::format("{} printed several numbers that could be its count for n={}: say which with "
-                                   "--external-count, where {}",
-                                   program.name, n, suggestions(text, possible, program.name, n)));
+      throw InputError(
+          fmt::format("{} printed several numbers that could be its count for n={}: say which with "
+                      "--external-count, where {}",
+                      program.name, n, suggestions(text, possible, program.name, n)));
     }
   }
   return std::nullopt;

@@ -157,11 +157,12 @@ Figure phases(const char* name, std::span<const Row> rows, Series::Kind kind) {
     const Rows sweep = widest_sweep(group, &Series::depth);
     if (group.series.kind != kind || sweep.size() < 2) continue;
     figure.x_label = fmt::format("Depth ({}, n={})", title_of(group.series), sweep[0]->n);
-    figure.curves = {{.label = "total"},
-                     {.label = "host expansion", .pen = 1},
-                     {.label = "copies", .pen = 2},
-                     {.label = "kernel", .pen = 3},
-                     {.label = "reduction", .pen = 4}};
+    // The total is the series itself, and the phases take no engine's pen.
+    figure.curves = {{.label = "total", .pen = group.pen}};
+    int pen = std::max(group.pen + 1, static_cast<int>(usual_engines().size()));
+    for (const char* phase : {"host expansion", "copies", "kernel", "reduction"}) {
+      figure.curves.push_back({.label = phase, .pen = pen++});
+    }
     for (const Row* row : sweep) {
       const double depth = *row->series.depth;
       const PhaseTimes each = row->phases.value_or(PhaseTimes{});

@@ -29,7 +29,7 @@ struct Curve {
   /// Chooses the colour and the marker. A series has the same in every figure.
   int pen = 0;
   std::vector<Point> points;
-  /// It is one value, drawn across the plot without markers.
+  /// It is one value, drawn across the plot.
   bool level = false;
 };
 

@@ -22,9 +22,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using TableFile = std::pair<const char*, std::string (*)(const Results&)>;
+constexpr std::array<TableFile, 3> kTableFiles{
+    {{"table.tex", paper_times}, {"table-speedup.tex", paper_speedups}, {"table-speedup-cpu.tex", paper_gpu_speedups}}};
+
 /// Those of the files that a study may write which are there already.
 std::vector<std::string> earlier_files(const fs::path& folder) {
-  std::vector<std::string> names{"results.json", "results.csv", "table.tex", "table-speedup.tex"};
+  std::vector<std::string> names{"results.json", "results.csv"};
+  for (const TableFile& table : kTableFiles) names.emplace_back(table.first);
   for (const std::string_view name : kFigureNames) {
     for (const char* ending : {".svg", ".pdf", ".gp"}) names.push_back(std::string(name) + ending);
   }
@@ -67,9 +72,8 @@ Folder::Folder(fs::path path, const Results& results, const std::function<void(s
 void Folder::save(const Results& results) const {
   write_file(path_ / "results.json", to_json(results));
   write_file(path_ / "results.csv", to_csv(results));
-  for (const auto& [name, table] :
-       {std::pair("table.tex", paper_times(results)), {"table-speedup.tex", paper_speedups(results)}}) {
-    if (!table.empty()) write_file(path_ / name, table);
+  for (const auto& [name, make_table] : kTableFiles) {
+    if (const std::string table = make_table(results); !table.empty()) write_file(path_ / name, table);
   }
 }
 

@@ -15,18 +15,25 @@ namespace {
 /// Okabe and Ito's colours, which the colour-blind can tell apart. The markers differ too, for print in grey.
 constexpr std::array<std::string_view, 7> kColours = {"#000000", "#0072b2", "#d55e00", "#009e73",
                                                       "#cc79a7", "#e69f00", "#56b4e9"};
-/// gnuplot's filled markers. The number before each is the same shape, hollow.
-constexpr std::array kMarkers = {5, 7, 9, 13, 11};
+/// gnuplot's filled markers, each with the same shape hollow, and its three crosses, which have only one form.
+constexpr std::array<std::pair<int, int>, 9> kMarkers{
+    {{5, 4}, {7, 6}, {9, 8}, {13, 12}, {11, 10}, {15, 14}, {2, 2}, {1, 1}, {3, 3}}};
+/// Once the markers are used up, they come again on another kind of line.
+constexpr std::array<std::string_view, 4> kDashes = {"solid", "(16,6)", "(12,5,2,5)", "(2,4)"};
 
 /// At which text has the same size in the PDF as in the SVG.
 constexpr double kPixelsPerInch = 108;
 
 /// gnuplot misreads some doubled single quotes, so this uses double ones, with all that it could expand in octal.
+/// Versions 5 and 6 read a different number of digits after a leading 0, so the quote, which is 042, has an escape of
+/// its own.
 std::string gnuplot_string(std::string_view text) {
   std::string quoted;
   for (const char character : printable(text)) {
-    const bool special = std::string_view("\"\\`@").find(character) != std::string_view::npos;
-    quoted += special ? fmt::format("\\0{:03o}", static_cast<int>(character)) : std::string(1, character);
+    if (character == '"') quoted += R"(\")";
+    else if (character == '\\' || character == '`' || character == '@')
+      quoted += fmt::format("\\{:o}", static_cast<int>(character));
+    else quoted += character;
   }
   return '"' + quoted + '"';
 }
@@ -87,17 +94,20 @@ std::string data_block(const Curve& curve, std::size_t index) {
 void add_plots(const Curve& curve, std::size_t index, std::vector<std::string>& plots) {
   const std::string title = "title " + gnuplot_string(curve.label);
   const std::string colour = fmt::format("lc rgb '{}'", kColours[curve.pen % kColours.size()]);
-  const int marker = kMarkers[curve.pen % kMarkers.size()];
+  const auto [marker, hollow] = kMarkers[curve.pen % kMarkers.size()];
+  const std::string_view dashes = kDashes[curve.pen / kMarkers.size() % kDashes.size()];
   const auto add = [&](const std::string& how) { plots.push_back(fmt::format("$curve{} using {}", index, how)); };
   if (curve.style == Curve::Style::kGuide) return add("1:2 with lines dt 3 lw 1.5 lc rgb '#777777' " + title);
-  if (curve.level) return add(fmt::format("1:2 with lines dt 4 lw 1.5 {} {}", colour, title));
+  if (curve.level)
+    return add(fmt::format("1:2 with linespoints dt 4 lw 1.5 pt {} ps 0.7 {} {}", marker, colour, title));
   if (curve.style == Curve::Style::kQuoted) {
-    return add(fmt::format("1:2 with linespoints dt 3 lw 1.5 pt {} ps 0.7 {} {}", marker - 1, colour, title));
+    return add(fmt::format("1:2 with linespoints dt 3 lw 1.5 pt {} ps 0.7 {} {}", hollow, colour, title));
   }
   if (std::ranges::any_of(curve.points, &Point::estimated)) {
-    add(fmt::format("1:2 with linespoints dt 2 lw 1.5 pt {} ps 0.7 {} notitle", marker - 1, colour));
+    add(fmt::format("1:2 with linespoints dt 2 lw 1.5 pt {} ps 0.7 {} notitle", hollow, colour));
   }
-  add(fmt::format("1:($5 > 0 ? NaN : $2) with linespoints lw 1.5 pt {} ps 0.7 {} {}", marker, colour, title));
+  add(fmt::format("1:($5 > 0 ? NaN : $2) with linespoints dt {} lw 1.5 pt {} ps 0.7 {} {}", dashes, marker, colour,
+                  title));
   if (curve.points.front().high > 0)
     add(fmt::format("1:3:(0):($4 - $3) with vectors nohead lw 1.5 {} notitle", colour));
 }

@@ -131,4 +131,10 @@ std::string paper_speedups(const Results& results) {
   return paper_table(results, "speedups", caption, with_startup, &Row::over_reference);
 }
 
+std::string paper_gpu_speedups(const Results& results) {
+  return paper_table(
+      results, "speedups-cpu", "Speed-up of each GPU over the same method on all CPU cores of its machine", false,
+      [](const Row& row) { return row.series.kind == Series::Kind::kCuda ? row.over_cpu : std::nullopt; });
+}
+
 }  // namespace nqueens::bench

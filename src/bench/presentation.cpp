@@ -6,24 +6,60 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "bench/environment.hpp"
 
 namespace nqueens::bench {
 
+namespace {
+
+/// A published time may bear the name of a program that is also timed here.
+using SeriesKey = std::pair<std::string, bool>;
+
+SeriesKey key_of(const Row& row, Setting without = nullptr) {
+  return {title_of(row.series, without), row.citation.has_value()};
+}
+
+/// Each of our engines has a pen of its own in every study. Of several series of one engine, that goes to the one with
+/// the most threads or GPUs, and the default settings if there is such a one. The others, and other programs, follow.
+std::map<SeriesKey, int> choose_pens(std::span<const Row> rows) {
+  std::map<SeriesKey, int> pens;
+  int pen = 0;
+  for (const UsualEngine& engine : usual_engines()) {
+    const auto rank = [&](const Row& row) {
+      const Series& series = row.series;
+      const bool is_ours =
+          series.engine == engine.name && (series.kind == Series::Kind::kCpu || series.kind == Series::Kind::kCuda);
+      return std::tuple(is_ours, series.threads, series.gpus, !series.depth, series.symmetry == Symmetry::kFull);
+    };
+    const auto main = std::ranges::max_element(rows, {}, rank);
+    if (main != rows.end() && std::get<0>(rank(*main))) pens[key_of(*main)] = pen;
+    ++pen;
+  }
+  // Programs come first, so that a sweep of our engines does not change their pens.
+  for (const auto kind : {Series::Kind::kExternal, Series::Kind::kCuda, Series::Kind::kCpu, Series::Kind::kPublished}) {
+    for (const Row& row : rows) {
+      if (row.series.kind == kind && pens.try_emplace(key_of(row), pen).second) ++pen;
+    }
+  }
+  return pens;
+}
+
+}  // namespace
+
 std::vector<Group> group_rows(std::span<const Row> rows, Setting varied) {
-  // A published time may bear the name of a program that is also timed here.
-  using Key = std::pair<std::string, bool>;
-  std::map<Key, int> pens;
-  std::map<Key, std::size_t> places;
+  const std::map<SeriesKey, int> pens = choose_pens(rows);
+  std::map<SeriesKey, std::size_t> places;
   std::vector<Group> groups;
   for (const Row& row : rows) {
-    const bool published = row.citation.has_value();
-    const int pen = pens.try_emplace({title_of(row.series), published}, pens.size()).first->second;
-    const auto [place, is_new] = places.try_emplace({title_of(row.series, varied), published}, groups.size());
+    const int pen = pens.at(key_of(row));
+    const auto [place, is_new] = places.try_emplace(key_of(row, varied), groups.size());
     if (is_new) groups.push_back({row.series, pen});
-    if (is_new && varied != nullptr) (groups.back().series.*varied).reset();
-    groups[place->second].rows.push_back(&row);
+    Group& group = groups[place->second];
+    if (varied != nullptr) (group.series.*varied).reset();
+    group.pen = std::min(group.pen, pen);
+    group.rows.push_back(&row);
   }
   return groups;
 }

@@ -13,7 +13,7 @@ namespace nqueens::bench {
 struct Group {
   /// Without that setting.
   Series series;
-  /// Tells series apart in a plot. A group has that of its first series.
+  /// Tells series apart in a plot. A group has the lowest of its series'.
   int pen = 0;
   std::vector<const Row*> rows;
 };

@@ -31,7 +31,8 @@ constexpr int kPollMilliseconds = 20;
 /// Both ends of a pipe, which no child inherits unless it is given one.
 struct Pipe {
   Pipe() {
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + std::generic_category().message(errno));
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+      throw Error("cannot make a pipe: " + std::generic_category().message(errno));
   }
   Pipe(const Pipe&) = delete;
   Pipe& operator=(const Pipe&) = delete;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/text.hpp"
 #include "bench/external.hpp"
@@ -88,7 +89,8 @@ std::optional<Depths> depths_of(const Series& series, int n) {
 void check_depth(int depth, std::span<const Series> all, const Settings& settings) {
   Depths widest{.least = kMaxSize};
   for (const Series& series : all) {
-    for (int n = settings.first; n <= settings.last && series.depth == depth; ++n) {
+    if (series.depth != depth) continue;
+    for (const int n : settings.sizes) {
       if (suits(series, n)) return;
       const Depths allowed = depths_of(series, n).value();
       widest = {.least = std::min(widest.least, allowed.least), .most = std::max(widest.most, allowed.most)};
@@ -99,6 +101,12 @@ void check_depth(int depth, std::span<const Series> all, const Settings& setting
 }
 
 }  // namespace
+
+std::vector<int> sizes_between(int first, int last) {
+  std::vector<int> sizes(last - first + 1);
+  std::iota(sizes.begin(), sizes.end(), first);
+  return sizes;
+}
 
 bool demands_cards(const Settings& settings) {
   if (settings.engines.empty()) return !settings.gpus.empty();

@@ -27,10 +27,13 @@ struct External {
   std::vector<int> success_statuses;
 };
 
+/// Both ends are among them.
+std::vector<int> sizes_between(int first, int last);
+
 /// An empty list stands for its default.
 struct Settings {
-  int first = 12;
-  int last = kLastCheckable;
+  /// Of the boards, in rising order. Unlike the lists below, it is never empty.
+  std::vector<int> sizes = sizes_between(12, kLastCheckable);
   /// By default, all that the machine has.
   std::vector<std::string> engines;
   std::vector<int> threads;

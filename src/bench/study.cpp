@@ -112,6 +112,7 @@ class Study {
   Study(const Settings& settings, std::span<const Series> series, Rig& rig, const StudyHooks& hooks, Results& results)
       : settings_(settings), rig_(rig), hooks_(hooks), results_(results) {
     for (const Series& each : series) runners_.push_back({.series = &each});
+    std::erase_if(sizes_, [](int n) { return n > Settings::kLastCheckable; });
   }
 
   /// Other programs have their untimed run of the first board before all else, so that one whose output cannot be read
@@ -119,22 +120,24 @@ class Study {
   void try_programs() {
     for (Runner& runner : runners_) {
       if (runner.series->method) continue;
-      attempt(runner, *runner.series, settings_.first, true);
+      attempt(runner, *runner.series, sizes_.front(), true);
       runner.known_seconds = 0;  // a program's first board is never refused on a prediction
     }
   }
 
   void run() {
     if (!settings_.externals.empty()) time_startups();
-    for (Runner& runner : runners_) warm_up(runner, std::min(settings_.first, last_));
-    for (int n = settings_.first; n <= last_ && !hooks_.stop.stop_requested(); ++n) {
+    for (Runner& runner : runners_) warm_up(runner, sizes_.front());
+    for (const int n : sizes_) {
+      if (hooks_.stop.stop_requested()) break;
       const std::vector<Runner*> admitted = admit(n);
       if (admitted.empty()) continue;
       time_board(n, admitted);
       hooks_.on_rows();
     }
-    if (settings_.last > last_ && std::ranges::any_of(runners_, &Runner::active)) {
-      remark(fmt::format("boards past n={} are left out: there is no published count to check them against", last_));
+    if (settings_.sizes != sizes_ && std::ranges::any_of(runners_, &Runner::active)) {
+      remark(fmt::format("boards past n={} are left out: there is no published count to check them against",
+                         Settings::kLastCheckable));
     }
   }
 
@@ -209,7 +212,7 @@ class Study {
     for (const Runner& other : runners_) {
       if (!other.active || &other == &runner) continue;
       double spare = share();
-      for (int size = n; size <= last_ && spare > 0; ++size) spare -= predict(other, size);
+      for (const int size : sizes_) spare -= size >= n && spare > 0 ? predict(other, size) : 0;
       seconds += std::max(spare, 0.0);
     }
     return seconds;
@@ -238,7 +241,7 @@ class Study {
     if (predicted > 1) hooks_.on_note(fmt::format("timing n={}, about {}", n, format_duration(predicted)));
     for (Runner* runner : runners) {
       runner->trials.clear();
-      if (!runner->series->method && n == settings_.first) continue;  // try_programs() has done it
+      if (!runner->series->method && n == sizes_.front()) continue;  // try_programs() has done it
       runner->work = attempt(*runner, *runner->series, n, true).value_or(Trial{}).work;
     }
     for (int round = 1; round <= settings_.repeat; ++round) {
@@ -259,7 +262,8 @@ class Study {
   }
 
   const Settings& settings_;
-  int last_ = std::min(settings_.last, Settings::kLastCheckable);
+  /// Those that can be checked, which the first one must be.
+  std::vector<int> sizes_ = settings_.sizes;
   Rig& rig_;
   const StudyHooks& hooks_;
   Results& results_;

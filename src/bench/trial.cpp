@@ -148,13 +148,16 @@ Trial MachineRig::run_external(const Series& series, const TrialRequest& request
       run_process(program.words, [&] { return stop_.stop_requested() || stopwatch.seconds() > request.time_limit; });
   if (exit.killed) return {};
   if (!exit.fault.empty() && std::ranges::count(program.success_statuses, exit.status) == 0) {
-    throw Error(fmt::format("{} {} for n={}{}", series.engine, exit.fault, request.n, exit.status && !program.name.empty() ? "; if that means success, give --external-status" : ""));
+    throw Error(
+        fmt::format("{} {} for n={}{}", series.engine, exit.fault, request.n,
+                    exit.status && !program.name.empty() ? "; if that means success, give --external-status" : ""));
   }
   exit.output = plain_output(exit.output);
   const std::optional<std::string> stated = stated_count(exit.output, program, request.n);
   if (!stated && !program.count_pattern.empty()) throw no_match(program, program.count_pattern, exit.output, request.n);
   const Count count = expected_count(request.n);
-  if (!stated || to_count(*stated) != count) throw wrong_count(series, request.n, last_words(stated.value_or(exit.output)));
+  if (!stated || to_count(*stated) != count)
+    throw wrong_count(series, request.n, last_words(stated.value_or(exit.output)));
   const double seconds = series.kernel_timed ? kernel_time(program, exit, request.n) : exit.seconds;
   return {.finished = true, .seconds = seconds, .process_seconds = exit.seconds, .count = count};
 }

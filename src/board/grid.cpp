@@ -50,7 +50,8 @@ std::string not_a_cell(const GridLine& line) {
 /// For a file in which no line is a row. The lines that were meant as rows are those of the same length as the last.
 InputError no_grid(const Rows& texts) {
   if (texts.empty()) return error_at(1, "there is no grid of ., Q and x");
-  const Row& first = *std::ranges::find(texts, texts.back().cells.size(), [](const Row& row) { return row.cells.size(); });
+  const Row& first =
+      *std::ranges::find(texts, texts.back().cells.size(), [](const Row& row) { return row.cells.size(); });
   return error_at(first.line, (&first == &texts.back() ? "there is no grid, and " : "") + not_a_cell(first));
 }
 
@@ -348,7 +349,8 @@ bool blocks_a_solution(const Rows& rows) {
 /// for blocked squares only in the notation that nqueens itself writes.
 void refuse_doubtful_marks(const Rows& rows, const SourceLines& drawn) {
   const auto every_row_has = [&](char symbol) {
-    return std::ranges::all_of(rows, [&](const Row& row) { return text_of(row, drawn).find(symbol) != std::string::npos; });
+    return std::ranges::all_of(rows,
+                               [&](const Row& row) { return text_of(row, drawn).find(symbol) != std::string::npos; });
   };
   if (blocks_a_solution(rows) && !(every_row_has(kOpenCell) && every_row_has(kBlockedCell))) {
     throw error_at(rows.front().line,

@@ -6,8 +6,9 @@
 //   init     queens as [row, column] from 0
 //   diags    blocked diagonals: [row + column, 1] or [row - column + n - 1, 0], with `numdiags` for their number
 //
-// ASP has the facts num(1) to num(n), and block(row, column) from 1. MiniZinc has the lists `row` and `col` from 1, with
-// `m` for their length. JSON has `blocks`, from 0 as PyCSP3 writes it, or from 1 as a converted CSPLib instance has it.
+// ASP has the facts num(1) to num(n), and block(row, column) from 1. MiniZinc has the lists `row` and `col` from 1,
+// with `m` for their length. JSON has `blocks`, from 0 as PyCSP3 writes it, or from 1 as a converted CSPLib instance
+// has it.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -57,7 +58,8 @@ Parameters parameters_of(const SourceLines& lines) {
         latest->shape += '0';
       } else {
         const bool ends_fact = text[0] == '.' && latest->shape.ends_with(')');
-        if (!ends_fact && std::string_view(" \t,;\"{}").find(text[0]) == std::string_view::npos) latest->shape += text[0];
+        if (!ends_fact && std::string_view(" \t,;\"{}").find(text[0]) == std::string_view::npos)
+          latest->shape += text[0];
         if (latest->line == 0 && !latest->shape.empty()) latest->line = number;
         text.remove_prefix(1);
       }
@@ -79,7 +81,8 @@ bool is_list_of(const Parameter& parameter, std::string_view item) {
 
 Pairs pairs_of(const std::string& name, const Parameter& parameter) {
   if (!is_list_of(parameter, name == "block" ? "(00)" : "[00]")) {
-    throw error_at(parameter.line, name == "block" ? "each block must be a fact such as block(1,2)." : name + " must be given once, as a list of pairs such as [[1, 2]]");
+    throw error_at(parameter.line, name == "block" ? "each block must be a fact such as block(1,2)."
+                                                   : name + " must be given once, as a list of pairs such as [[1, 2]]");
   }
   Pairs pairs;
   for (std::size_t index = 0; index < parameter.numbers.size(); index += 2) {
@@ -105,7 +108,8 @@ int take_size(Parameters& parameters) {
   }
   const Parameter facts = parameters.extract("num").mapped();
   const std::set numbers(facts.numbers.begin(), facts.numbers.end());
-  const bool is_whole = facts.shape == "(0..0)" || (is_list_of(facts, "(0)") && std::ssize(numbers) == *numbers.rbegin());
+  const bool is_whole =
+      facts.shape == "(0..0)" || (is_list_of(facts, "(0)") && std::ssize(numbers) == *numbers.rbegin());
   if (is_whole && *numbers.begin() == 1 && *numbers.rbegin() <= kMaxSize) return *numbers.rbegin();
   throw error_at(facts.line, fmt::format("num must hold every number from 1 to n, which is at most {}", kMaxSize));
 }
@@ -115,7 +119,9 @@ int origin_of(std::string_view name, const Parameter& parameter, int n) {
   if (name != "blocks" || !parameter.shape.starts_with(':')) return name == "init" ? 0 : 1;
   if (std::ranges::count(parameter.numbers, 0) > 0) return 0;
   if (parameter.numbers.empty() || std::ranges::count(parameter.numbers, n) > 0) return 1;
-  throw InputError("blocks may count from 0 or from 1, since no square has a 0 or n: write `n = 8` and `blocks = [[1, 2]]`, which counts from 1");
+  throw InputError(
+      "blocks may count from 0 or from 1, since no square has a 0 or n: write `n = 8` and `blocks = [[1, 2]]`, which "
+      "counts from 1");
 }
 
 void block_diagonal(Board& board, int diagonal, int kind) {
@@ -159,7 +165,8 @@ std::optional<Board> read_instance(const SourceLines& lines) {
   for (const auto& [name, list, numbers_each] : {std::tuple("numdiags", "diags", 2), {"m", "row", 1}}) {
     const auto stated = parameters.extract(name);
     if (!stated) continue;
-    const std::vector listed{parameters.contains(list) ? static_cast<int>(parameters[list].numbers.size()) / numbers_each : 0};
+    const std::vector listed{
+        parameters.contains(list) ? static_cast<int>(parameters[list].numbers.size()) / numbers_each : 0};
     if (stated.mapped().shape.size() != 2 || stated.mapped().numbers != listed) {
       throw error_at(stated.mapped().line, fmt::format("{} is not {}, the length of {}", name, listed[0], list));
     }
@@ -167,9 +174,12 @@ std::optional<Board> read_instance(const SourceLines& lines) {
   const auto columns = parameters.contains("row") ? parameters.extract("col") : Parameters::node_type();
   for (const auto& [name, parameter] : parameters) {
     if (!is_known(name)) {
-      throw error_at(parameter.line, fmt::format("an instance has blocks, init, diags, block, or row and col, but this has {:?}", (name.empty() ? parameter.shape : name).substr(0, 20)));
+      throw error_at(parameter.line,
+                     fmt::format("an instance has blocks, init, diags, block, or row and col, but this has {:?}",
+                                 (name.empty() ? parameter.shape : name).substr(0, 20)));
     }
-    const Pairs pairs = name == "row" ? rows_and_columns(parameter, columns ? columns.mapped() : Parameter()) : pairs_of(name, parameter);
+    const Pairs pairs = name == "row" ? rows_and_columns(parameter, columns ? columns.mapped() : Parameter())
+                                      : pairs_of(name, parameter);
     try {
       add(board, name, parameter, pairs);
     } catch (const InputError& error) {

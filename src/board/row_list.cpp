@@ -50,9 +50,11 @@ void add_rows(const SourceLines& pieces, bool is_innermost, SourceLines& rows) {
 std::optional<SourceLines> rows_of_list(const SourceLines& lines) {
   SourceLines kept = significant(lines);
   for (SourceLine& line : kept) line.text = std::string(without_comment(line.text));
-  std::erase_if(kept, [](const SourceLine& line) { return line.text.find_first_not_of(kSeparators) == std::string::npos; });
+  std::erase_if(kept,
+                [](const SourceLine& line) { return line.text.find_first_not_of(kSeparators) == std::string::npos; });
   const auto opens = [](const SourceLine& line) { return line.text.find_first_of(kOpeners) != std::string::npos; };
-  if (std::ranges::none_of(kept, opens) || kept.back().text.find_first_of(kBrackets) == std::string::npos) return std::nullopt;
+  if (std::ranges::none_of(kept, opens) || kept.back().text.find_first_of(kBrackets) == std::string::npos)
+    return std::nullopt;
 
   SourceLines rows;
   SourceLines pieces;  // since the last bracket

@@ -80,7 +80,8 @@ MatrixRow matrix_row(std::string_view line, const std::string& marks) {
       row.text += lower_case(word[0]) == 't' ? kQueenCell : kOpenCell;
       ++row.cells;
     } else if (std::from_chars(word.data(), line.data(), value).ptr == line.data()) {
-      if (value == 0 || value == 1 || value == -1) row.text += std::array{kBlockedCell, kOpenCell, kQueenCell}[static_cast<int>(value) + 1];
+      if (value == 0 || value == 1 || value == -1)
+        row.text += std::array{kBlockedCell, kOpenCell, kQueenCell}[static_cast<int>(value) + 1];
       else if (row.other_number.empty()) row.other_number = word;
       ++row.cells;
     } else {
@@ -90,8 +91,8 @@ MatrixRow matrix_row(std::string_view line, const std::string& marks) {
   return row;
 }
 
-/// The lines with a matrix's rows in plain symbols. Nothing unless those make a square with a 0 in it, and no other line
-/// has a cell.
+/// The lines with a matrix's rows in plain symbols. Nothing unless those make a square with a 0 in it, and no other
+/// line has a cell.
 std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks) {
   std::vector<std::size_t> widths;
   bool has_zero = false;
@@ -106,7 +107,8 @@ std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks
     line.text = row.text;
   }
   // In a sheet, the rank 10 and a rank 1 beside a mark are two lines of two cells as well.
-  const bool is_square = widths.size() > (marks.empty() ? 1 : 2) && std::ranges::count(widths, widths.size()) == std::ssize(widths);
+  const bool is_square =
+      widths.size() > (marks.empty() ? 1 : 2) && std::ranges::count(widths, widths.size()) == std::ssize(widths);
   return is_square && has_zero ? std::optional(lines) : std::nullopt;
 }
 
@@ -114,18 +116,23 @@ std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks
 void refuse_faulty_matrix(const SourceLines& lines) {
   SourceLines rows = significant(lines);
   const auto cells = [](const SourceLine& line) { return matrix_row(line.text, "").cells; };
-  std::erase_if(rows, [](const SourceLine& line) { return line.text.find_first_not_of(kSeparators) == std::string::npos; });
+  std::erase_if(rows,
+                [](const SourceLine& line) { return line.text.find_first_not_of(kSeparators) == std::string::npos; });
   if (rows.empty() || cells(rows.back()) == 0) return;
-  rows.erase(rows.begin(), std::find_if(rows.rbegin() + 1, rows.rend(), [&](const auto& row) { return cells(row) < 3; }).base());
+  rows.erase(rows.begin(),
+             std::find_if(rows.rbegin() + 1, rows.rend(), [&](const auto& row) { return cells(row) < 3; }).base());
   if (rows.size() < 3) return;
   for (const SourceLine& line : rows) {
     const std::string_view number = matrix_row(line.text, "").other_number;
     if (number.empty()) continue;
-    throw error_at(line.number, fmt::format("{} is not a cell: a matrix has 0 for an open square, 1 for a queen and -1 for a blocked square, and no labels", number.substr(0, 24)));
+    throw error_at(line.number, fmt::format("{} is not a cell: a matrix has 0 for an open square, 1 for a queen and -1 "
+                                            "for a blocked square, and no labels",
+                                            number.substr(0, 24)));
   }
   for (const SourceLine& line : rows) {
     if (cells(line) == rows.size()) continue;
-    throw error_at(line.number, fmt::format("the matrix must be square, but it has {} rows and this one has {} cells", rows.size(), cells(line)));
+    throw error_at(line.number, fmt::format("the matrix must be square, but it has {} rows and this one has {} cells",
+                                            rows.size(), cells(line)));
   }
 }
 
@@ -146,7 +153,9 @@ void refuse_uneven_colours(const SourceLines& lines) {
     ++row;
   }
   if (first_dark == 0 || colours_of_corner.size() == 1) return;
-  throw error_at(first_dark, "are the dark squares blocked? They do not alternate as on a chessboard: write x for each blocked square, and . for each open one");
+  throw error_at(first_dark,
+                 "are the dark squares blocked? They do not alternate as on a chessboard: write x for each blocked "
+                 "square, and . for each open one");
 }
 
 /// Whether rows have the mark. One line with a dash may be a title, and a line of nothing else may be a rule, unless
@@ -191,7 +200,8 @@ SourceLines with_plain_symbols(SourceLines lines) {
   for (SourceLine& line : lines) {
     std::string plain = replaced(line.text, {*mark, kStar});
     // A mistyped row is changed too, so that its error names the typo and not the mark.
-    const bool is_mistyped = begun && parse_grid_line(plain).kind == GridLine::Kind::kMistyped && parse_grid_line(line.text).kind != GridLine::Kind::kNothing;
+    const bool is_mistyped = begun && parse_grid_line(plain).kind == GridLine::Kind::kMistyped &&
+                             parse_grid_line(line.text).kind != GridLine::Kind::kNothing;
     if ((cells_of(plain).empty() && !is_mistyped) || (!has_stars && only_stars(line))) continue;
     begun = begun || !trimmed(cells_of(plain)).empty();
     line.text = std::move(plain);

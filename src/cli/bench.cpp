@@ -108,7 +108,7 @@ void open_folder(const Arguments& arguments, const bench::Results& results, std:
 Status show_saved(const Arguments& arguments, BenchFormat format) {
   for (const std::string_view name : kTimingOptions) {
     if (!arguments.has(name)) continue;
-    throw InputError(fmt::format("--from times nothing, so it takes no {}", name == "RANGE" ? "boards" : name));
+    throw InputError(fmt::format("--from times nothing, so it takes no {}", name == "SIZES" ? "boards" : name));
   }
   const Comparisons comparisons(arguments);
   std::vector<bench::Results> saved;
@@ -141,7 +141,7 @@ Status time_engines(const Arguments& arguments, BenchFormat format) {
   const auto report = [&] {
     bench::Results so_far = results;
     bench::add_speedups(so_far, default_threads());
-    return comparisons.added_to(so_far, settings.first, settings.last);
+    return comparisons.added_to(so_far, settings.sizes.front(), settings.sizes.back());
   };
   bench::StudyHooks hooks{.stop = interrupt.token(), .on_note = [&](std::string_view text) { console.note(text); }};
   hooks.on_rows = [&] {
@@ -170,65 +170,65 @@ Command bench_command() {
   return {
       .name = "bench",
       .summary = "Time the engines against each other, with tables and plots",
-      .usage = "[A..B] [options]",
+      .usage = "[SIZES] [options]",
       .description =
           "Times every engine that the machine has on growing boards, checks each count, and prints the median, the "
           "spread and the speed-ups. An engine drops out when its next board would pass the budget. A LIST has commas "
           "between its items, and one of numbers may hold ranges: 1,2,4..8.",
-      .options = {{.name = "RANGE", .help = "The boards A..B, or one; by default from 12 up as far as the budget goes"},
-                  {"--engines", "LIST", fmt::format("Of {}; by default all that can run", listed(engines)), engines},
-                  {"--threads", "LIST", "Numbers of CPU threads; by default all"},
-                  {"--depth", "LIST",
-                   fmt::format("Depths for {}; by default the one that suits the board and the device",
-                               engines_that(&UsualEngine::takes_depth))},
-                  {"--gpus", "LIST", "Numbers of cards; by default all"},
-                  {"--symmetry",
-                   "LIST",
-                   fmt::format("What {} exploit: none, mirror or full (the default)",
-                               engines_that(&UsualEngine::takes_symmetry)),
-                   {kSymmetryNames.begin(), kSymmetryNames.end()}},
-                  {.name = "--external",
-                   .value = "NAME=COMMAND",
-                   .help =
-                       "Also time this program, without a shell; it must print the count. {n} stands for the board, "
-                       "and {threads}, {gpus} and {depth} for those settings",
-                   .repeatable = true},
-                  {.name = "--external-count",
-                   .value = "NAME=PATTERN",
-                   .help = "Where that program's output has its count, if several numbers could be it: its words, "
-                           "with {count} for the number",
-                   .repeatable = true},
-                  {.name = "--external-status",
-                   .value = "NAME=CODE",
-                   .help = "An exit status of that program which means success, besides 0",
-                   .repeatable = true},
-                  {.name = "--external-time",
-                   .value = "NAME=PATTERN",
-                   .help =
-                       "Take that program's own time from its output: its words, with {s}, {ms} or {us} for the number",
-                   .repeatable = true},
-                  {"--repeat", "R", "Timed runs for each row; 5 by default"},
-                  {"--budget", "TIME", "For the whole study, such as 10m; a minute by default"},
-                  {.name = "--from",
-                   .value = "FILE...",
-                   .help = "Time nothing, and merge these saved JSON results",
-                   .completion = Completion::kFile,
-                   .repeatable = true},
-                  {"--reference", "NAME", "Give every speed-up over this engine, program or series", engines},
-                  {.name = "--against",
-                   .value = "FILE",
-                   .help = "Compare with an earlier JSON result",
-                   .completion = Completion::kFile},
-                  {"--published", "", "Show the times that the authors of other programs have published"},
-                  {"--format",
-                   "FORMAT",
-                   "table (the default), csv, json, markdown or latex",
-                   {kBenchFormats.begin(), kBenchFormats.end()}},
-                  {.name = "--out",
-                   .value = "DIR",
-                   .help = "Also write CSV, JSON, a table for a paper and plots there; earlier ones move to a dated subfolder",
-                   .completion = Completion::kFolder},
-                  quiet_option()},
+      .options =
+          {{.name = "SIZES",
+            .help = "The boards, such as 12..16 or 12,14,16; by default from 12 up as far as the budget goes"},
+           {"--engines", "LIST", fmt::format("Of {}; by default all that can run", listed(engines)), engines},
+           {"--threads", "LIST", "Numbers of CPU threads; by default all"},
+           {"--depth", "LIST",
+            fmt::format("Depths for {}; by default the one that suits the board and the device",
+                        engines_that(&UsualEngine::takes_depth))},
+           {"--gpus", "LIST", "Numbers of cards; by default all"},
+           {"--symmetry",
+            "LIST",
+            fmt::format("What {} exploit: none, mirror or full (the default)",
+                        engines_that(&UsualEngine::takes_symmetry)),
+            {kSymmetryNames.begin(), kSymmetryNames.end()}},
+           {.name = "--external",
+            .value = "NAME=COMMAND",
+            .help = "Also time this program, without a shell; it must print the count. {n} stands for the board, "
+                    "and {threads}, {gpus} and {depth} for those settings",
+            .repeatable = true},
+           {.name = "--external-count",
+            .value = "NAME=PATTERN",
+            .help = "Where that program's output has its count, if several numbers could be it: its words, "
+                    "with {count} for the number",
+            .repeatable = true},
+           {.name = "--external-status",
+            .value = "NAME=CODE",
+            .help = "An exit status of that program which means success, besides 0",
+            .repeatable = true},
+           {.name = "--external-time",
+            .value = "NAME=PATTERN",
+            .help = "Take that program's own time from its output: its words, with {s}, {ms} or {us} for the number",
+            .repeatable = true},
+           {"--repeat", "R", "Timed runs for each row; 5 by default"},
+           {"--budget", "TIME", "For the whole study, such as 10m; a minute by default"},
+           {.name = "--from",
+            .value = "FILE...",
+            .help = "Time nothing, and merge these saved JSON results",
+            .completion = Completion::kFile,
+            .repeatable = true},
+           {"--reference", "NAME", "Give every speed-up over this engine, program or series", engines},
+           {.name = "--against",
+            .value = "FILE",
+            .help = "Compare with an earlier JSON result",
+            .completion = Completion::kFile},
+           {"--published", "", "Show the times that the authors of other programs have published"},
+           {"--format",
+            "FORMAT",
+            "table (the default), csv, json, markdown or latex",
+            {kBenchFormats.begin(), kBenchFormats.end()}},
+           {.name = "--out",
+            .value = "DIR",
+            .help = "Also write CSV, JSON, a table for a paper and plots there; earlier ones move to a dated subfolder",
+            .completion = Completion::kFolder},
+           quiet_option()},
       .examples = {{"nqueens bench --out study", "Everything, in about a minute"},
                    {"nqueens bench 16 --engines dfs-cpu --threads 1,2,4,8", "Scaling with threads"},
                    {"nqueens bench 12..16 --symmetry mirror --external mine='./queens {n}'",

@@ -42,6 +42,20 @@ std::vector<int> read_numbers(const Arguments& arguments, std::string_view optio
   return distinct(option, numbers);
 }
 
+std::vector<int> read_sizes(const Arguments& arguments) {
+  std::vector<int> sizes;
+  for (const std::string_view item : items_of(arguments, "SIZES")) {
+    const SizeRange range = parse_sizes(item);
+    std::ranges::copy(bench::sizes_between(range.first, range.last), std::back_inserter(sizes));
+  }
+  std::ranges::sort(sizes);
+  if (sizes.front() <= bench::Settings::kLastCheckable) return distinct("the list of sizes", sizes);
+  throw InputError(
+      fmt::format("every timed count is checked, and none is published past n={}: 'nqueens estimate' "
+                  "predicts the time of a larger board",
+                  bench::Settings::kLastCheckable));
+}
+
 std::vector<Symmetry> read_symmetries(const Arguments& arguments) {
   std::vector<Symmetry> symmetries;
   for (const std::string_view item : items_of(arguments, "--symmetry")) {
@@ -67,17 +81,7 @@ std::vector<std::string> read_engines(const Arguments& arguments, std::span<cons
 
 bench::Settings read_bench_settings(const Arguments& arguments) {
   bench::Settings settings;
-  if (const auto text = arguments.get("RANGE")) {
-    const SizeRange sizes = parse_sizes(*text);
-    if (sizes.first > bench::Settings::kLastCheckable) {
-      throw InputError(
-          fmt::format("every timed count is checked, and none is published past n={}: 'nqueens estimate' "
-                      "predicts the time of a larger board",
-                      bench::Settings::kLastCheckable));
-    }
-    settings.first = sizes.first;
-    settings.last = sizes.last;
-  }
+  if (arguments.has("SIZES")) settings.sizes = read_sizes(arguments);
   for (const std::string& text : arguments.all("--external")) settings.externals.push_back(bench::parse_external(text));
   for (const std::string& text : arguments.all("--external-time")) bench::parse_time_pattern(text, settings.externals);
   for (const std::string& text : arguments.all("--external-count")) {

@@ -11,8 +11,8 @@ namespace nqueens::cli {
 
 /// Those that read_bench_settings() reads.
 inline constexpr std::array<std::string_view, 12> kTimingOptions = {
-    "RANGE",      "--engines",  "--threads",       "--depth",  "--gpus",
-    "--symmetry", "--external", "--external-count", "--external-status", "--external-time", "--repeat", "--budget"};
+    "SIZES",      "--engines",        "--threads",         "--depth",         "--gpus",   "--symmetry",
+    "--external", "--external-count", "--external-status", "--external-time", "--repeat", "--budget"};
 
 /// Throws InputError.
 bench::Settings read_bench_settings(const Arguments& arguments);

@@ -79,10 +79,11 @@ Option block_option() {
 }
 
 Option board_option() {
-  return {.name = "--board",
-          .value = "FILE",
-          .help = "A grid in which . is open, Q a queen and x blocked, FEN, or a solver's instance; - is standard input",
-          .completion = Completion::kFile};
+  return {
+      .name = "--board",
+      .value = "FILE",
+      .help = "A grid in which . is open, Q a queen and x blocked, FEN, or a solver's instance; - is standard input",
+      .completion = Completion::kFile};
 }
 
 bool is_custom(const Arguments& arguments) {

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from command import NQUEENS, CommandTest
 
 QUICK = "--repeat 2 --budget 1h"
-AWKWARD = "'a_b^c, ''d' \"1\" `touch hacked` <&> @x {y} 5%\\"
+AWKWARD = "'a_b^c, ''d' \"1\" `touch hacked` <&> @2x {y} 5%\\"
 
 
 class Bench(CommandTest):
@@ -30,9 +30,9 @@ class Bench(CommandTest):
         return f"--external=mine='{sys.executable}' mine.py {{n}}"
 
     def test_rows_have_counts_work_and_both_speedups(self):
-        study = json.loads(self.bench("8..9 --engines baseline,dfs-cpu,split-cpu --format json").stdout)
+        study = json.loads(self.bench("10,8 --engines baseline,dfs-cpu,split-cpu --format json").stdout)
         self.assertEqual(study["state"], "complete")
-        self.assertEqual([row["count"] for row in study["rows"]], ["92"] * 3 + ["352"] * 3)
+        self.assertEqual([row["count"] for row in study["rows"]], ["92"] * 3 + ["724"] * 3)
         baseline, dfs, split = study["rows"][:3]
         self.assertEqual(baseline["nodes"], "2056")
         self.assertTrue(dfs["triples"] and dfs["nodes"] and split["leaves"])
@@ -209,6 +209,8 @@ class Bench(CommandTest):
             (self.folder / name).write_text(text)
         for words, phrase in (
             ("9..4", "9..4"),
+            ("8,8..9", "twice"),
+            ("8,,9", "commas"),
             ("30..32", "published"),
             ("--engines dfs", "dfs-cpu"),
             ("--engines baseline,baseline", "twice"),

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 
 #include "bench/comparison.hpp"
 #include "bench/external.hpp"
@@ -130,6 +131,16 @@ TEST(Paper, HasOneUnitAndLeavesNoSeriesOffThePage) {
   EXPECT_EQ(paper_speedups(results), "");
 }
 
+TEST(Paper, GivesEachGpuItsSpeedupOverAllCores) {
+  Results results{.rows = {timed(cpu(Method::kSplit, 1), 12, 90), timed(cpu(Method::kSplit, 4), 12, 30),
+                           timed(card(Method::kDfs), 12, 1), timed(card(Method::kSplit, true), 12, 1)}};
+  add_speedups(results, 4);
+  EXPECT_EQ(paper_gpu_speedups(results), "");
+  results.rows.push_back(timed(card(Method::kSplit), 12, 2));
+  add_speedups(results, 4);
+  EXPECT_TRUE(has(paper_gpu_speedups(results), "12 &      15.0 \\\\"));
+}
+
 TEST(Earlier, OnlyAChangeLargerThanTheNoiseIsMarked) {
   const Series series = cpu(Method::kSplit, 4);
   Results results{.rows = {timed(series, 12, 1.02), timed(series, 13, 1.2), timed(series, 14, 1.2),
@@ -164,8 +175,7 @@ TEST(Reports, KeepNamesAsPlainText) {
   EXPECT_TRUE(
       has(to_latex(make_table(results)), R"(Host: =a\_b,"c" 50\% \textbackslash{}input\{x\} `id` it's\textbar{})"));
   EXPECT_TRUE(has(to_markdown(make_table(results)), R"(| =a\_b,"c" 50% \\input{x} \`id\` it's\| |)"));
-  EXPECT_TRUE(
-      has(to_gnuplot(make_figures(results).at(0)), R"(title "=a_b,\0042c\0042 50% \0134input{x} \0140id\0140 it's|")"));
+  EXPECT_TRUE(has(to_gnuplot(make_figures(results).at(0)), R"(title "=a_b,\"c\" 50% \134input{x} \140id\140 it's|")"));
 }
 
 TEST(Figures, ScalingUsesTheLargestBoardWithTheWholeSweep) {
@@ -189,6 +199,29 @@ TEST(Figures, OneBoardIsPlottedAgainstTheSettingThatIsSwept) {
     EXPECT_EQ(curve.points.at(1).x, 6);
     EXPECT_EQ(curve.level, curve.label == "split");
   }
+}
+
+TEST(Figures, ASeriesKeepsItsPenInEveryPlotAndStudy) {
+  const auto split = [](int threads, int n) { return timed({.engine = "split-cpu", .threads = threads}, n, 1); };
+  const int alone = make_figures({.rows = {split(4, 12)}}).at(0).curves.at(0).pen;
+  const std::vector<Figure> figures =
+      make_figures({.rows = {timed({.engine = "dfs-cpu"}, 12, 1), split(1, 12), split(4, 12), split(4, 13)}});
+  const std::vector<Curve>& times = figures.at(0).curves;
+  EXPECT_EQ(times.at(2).pen, alone);
+  EXPECT_EQ((std::set{times[0].pen, times[1].pen, alone}).size(), 3);
+  EXPECT_EQ(figures.at(1).name, "threads");
+  EXPECT_EQ(figures[1].curves.at(0).pen, alone);
+}
+
+TEST(Figures, NoTwoCurvesDifferInColourAlone) {
+  Figure figure;
+  for (int pen = 0; pen < 30; ++pen) figure.curves.push_back({.pen = pen, .points = {{1, 1}}});
+  const std::string script = to_gnuplot(figure);
+  std::set<std::string> looks;
+  for (std::size_t at = 0; (at = script.find("with linespoints", at + 1)) != std::string::npos;) {
+    looks.insert(script.substr(at, script.find(" lc rgb", at) - at));
+  }
+  EXPECT_EQ(looks.size(), 30);
 }
 
 TEST(External, ItsOwnTimeIsTheLastNumberThatFitsThePattern) {
@@ -215,14 +248,16 @@ TEST(External, WordsAreGroupedAsInAShellAndNothingIsExpanded) {
 }
 
 TEST(External, WithoutAPatternOnlyOneNumberMayBeTheCount) {
-  for (const char* output : {"14200", "12 14200\n", "Q(12)=14200, 3 ms", "There are 14,200.", "12,14200,0.25", "14 200", "12 14 200 125 ms", "14'200", "14_200", "14.200 Lösungen", "\x1b[1;32m14\u202f200\x1b[0m", "14200 with 8 threads in 0,25 s",
-                             "x86, 12x12: 14200 of 14200 (100%) in 1.234"}) {
+  for (const char* output : {"14200", "12 14200\n", "Q(12)=14200, 3 ms", "There are 14,200.", "12,14200,0.25", "14 200",
+                             "12 14 200 125 ms", "14'200", "14_200", "14.200 Lösungen", "\x1b[1;32m14\u202f200\x1b[0m",
+                             "14200 with 8 threads in 0,25 s", "x86, 12x12: 14200 of 14200 (100%) in 1.234"}) {
     EXPECT_EQ(stated_count(plain_output(output), {}, 12), "14200") << output;
   }
   for (const char* output : {"", "14201", "114200", "142000", "0.14200", "14200.5", "-14200", "14200ms", "1,014,200"}) {
     EXPECT_NE(stated_count(output, {}, 12), "14200") << output;
   }
-  for (const char* output : {"14198, not 14200", "no. 14200\nno. 14201", "11 2680\n12 14200", "-5 for 14200", "14198boards of 14200"}) {
+  for (const char* output :
+       {"14198, not 14200", "no. 14200\nno. 14201", "11 2680\n12 14200", "-5 for 14200", "14198boards of 14200"}) {
     EXPECT_THROW(stated_count(output, {}, 12), InputError) << output;
   }
   EXPECT_EQ(stated_count("14200 in 3,5", {.time_pattern = "in {ms}"}, 12), "14200");

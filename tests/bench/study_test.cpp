@@ -69,12 +69,19 @@ TEST_F(StudyTest, EnginesDropOutWithinTheBudget) {
 }
 
 TEST_F(StudyTest, ARangeThatFitsTheBudgetIsFinished) {
-  settings_.last = 16;  // the baseline needs 47 of the 60 seconds
+  settings_.sizes = sizes_between(12, 16);  // the baseline needs 47 of the 60 seconds
   EXPECT_EQ(last_boards(run()), (std::map<std::string, int>{{"baseline", 16}, {"split-cpu", 16}}));
 }
 
+TEST_F(StudyTest, OnlyTheListedBoardsAreTimedAndBudgeted) {
+  settings_.sizes = {12, 14, 16, 31};
+  std::vector<int> sizes;
+  for (const Row& row : run().rows) sizes.push_back(row.n);
+  EXPECT_EQ(sizes, (std::vector{12, 12, 14, 14, 16, 16}));
+}
+
 TEST_F(StudyTest, AFirstBoardBeyondTheBudgetIsNeverStarted) {
-  settings_.first = 18;
+  settings_.sizes = sizes_between(18, 29);
   const Results results = run();
   EXPECT_EQ(results.baseline_warm_up.value().n, 14);
   EXPECT_EQ(last_boards(results), (std::map<std::string, int>{{"split-cpu", 19}}));
@@ -82,7 +89,7 @@ TEST_F(StudyTest, AFirstBoardBeyondTheBudgetIsNeverStarted) {
 }
 
 TEST_F(StudyTest, WarmsUpAndCountsWorkApartThenInterleaves) {
-  settings_.first = settings_.last = 9;
+  settings_.sizes = {9};
   settings_.repeat = 2;
   rig_.adjust = [](const Series&, const TrialRequest& request, Trial& trial) {
     if (request.count_work) trial.seconds = 0.5;
@@ -99,7 +106,7 @@ TEST_F(StudyTest, WarmsUpAndCountsWorkApartThenInterleaves) {
 }
 
 TEST_F(StudyTest, ReportsTheMedianAndTheSpread) {
-  settings_ = {.first = 8, .last = 8, .engines = {"baseline"}, .repeat = 4};
+  settings_ = {.sizes = {8}, .engines = {"baseline"}, .repeat = 4};
   std::vector<double> times{0.1, 0.9, 0.3, 0.2, 0, 0};
   rig_.adjust = [&](const Series&, const TrialRequest&, Trial& trial) {
     trial.seconds = times.back();
@@ -112,7 +119,7 @@ TEST_F(StudyTest, ReportsTheMedianAndTheSpread) {
 }
 
 TEST_F(StudyTest, AHungProgramCostsOnlyItsOwnRows) {
-  settings_.last = 13;
+  settings_.sizes = sizes_between(12, 13);
   settings_.externals = {{.name = "hung"}};
   rig_.adjust = [](const Series& series, const TrialRequest&, Trial& trial) {
     if (series.engine == "hung") trial.seconds = 1e9;
@@ -124,7 +131,7 @@ TEST_F(StudyTest, AHungProgramCostsOnlyItsOwnRows) {
 }
 
 TEST_F(StudyTest, OurStartUpIsTimedOnlyBesideAnotherProgram) {
-  settings_.last = 12;
+  settings_.sizes = {12};
   rig_.adjust = [](const Series& series, const TrialRequest& request, Trial& trial) {
     if (request.n == 1) trial.seconds = series.engine == "baseline" ? 0.25 : 0.5;
     if (series.kind == Series::Kind::kExternal) trial.process_seconds = trial.seconds;
@@ -138,7 +145,7 @@ TEST_F(StudyTest, OurStartUpIsTimedOnlyBesideAnotherProgram) {
 }
 
 TEST_F(StudyTest, AnEnergyIsGivenOnlyIfEveryRepeatHasOne) {
-  settings_ = {.first = 8, .last = 8, .engines = {"baseline"}, .repeat = 3};
+  settings_ = {.sizes = {8}, .engines = {"baseline"}, .repeat = 3};
   rig_.adjust = [&](const Series&, const TrialRequest&, Trial& trial) {
     trial.energy = {.joules = rig_.calls.size(), .card_mhz = 1000};
     if (rig_.calls.size() == 4) trial.energy = {.joules = 4, .cpu_joules = 4, .card_mhz = 900, .throttling = {"heat"}};
@@ -167,7 +174,7 @@ TEST_F(StudyTest, AStopOrAWrongCountKeepsTheFinishedRows) {
 }
 
 TEST_F(StudyTest, SkipsBoardsThatDoNotAllowTheDepthOrHaveNoPublishedCount) {
-  settings_ = {.first = 12, .last = 32, .engines = {"dfs-cpu"}, .depths = {14}, .budget = 1e30};
+  settings_ = {.sizes = sizes_between(12, 32), .engines = {"dfs-cpu"}, .depths = {14}, .budget = 1e30};
   const Results results = run();
   EXPECT_EQ(results.rows.front().n, 14);
   EXPECT_TRUE(audit::published_total(results.rows.back().n));

@@ -131,9 +131,9 @@ TEST(BoardFile, ReadsTheSmallestAndTheLargestBoard) {
 }
 
 TEST(BoardFile, MarksThatMayBeQueensAreBlockedSquaresOnlyInOurOwnNotation) {
-  for (const char* text : {"-X--\n---X\nX---\n--X-\n", ". * . .\n. . . *\n* . . .\n. . * .\n", ".X..\n...X\nX...\n..X.\n",
-                           "0 x 0 0\n0 0 0 x\nx 0 0 0\n0 0 x 0\n", "_x__\n___x\nx___\n__x_\n", "1X2/3X/X3/2X1",
-                           R"([".X..", "...X", "X...", "..X."])"}) {
+  for (const char* text : {"-X--\n---X\nX---\n--X-\n", ". * . .\n. . . *\n* . . .\n. . * .\n",
+                           ".X..\n...X\nX...\n..X.\n", "0 x 0 0\n0 0 0 x\nx 0 0 0\n0 0 x 0\n",
+                           "_x__\n___x\nx___\n__x_\n", "1X2/3X/X3/2X1", R"([".X..", "...X", "X...", "..X."])"}) {
     EXPECT_TRUE(test::is_refused([&] { board_in(text); }, "are the marks queens?")) << text;
   }
   EXPECT_TRUE(test::is_refused([] { board_in(",x,,\n,,,x\nx,,,\n,,x,\n", 4); }, "are the marks queens?"));

@@ -225,6 +225,16 @@ class Bench(InFolder):
         self.assertEqual(set(frame), {*pandas.read_csv("study/results.csv"), "samples"})
         self.assertEqual(nqueens.bench(saved="study", reference="mine"), rows)
 
+    def test_a_list_of_sizes_and_a_programs_own_ways(self):
+        rows = nqueens.bench(
+            [4, 6],
+            engines="mine",
+            external={"mine": "sh -c 'echo 7 tries, $(({n} - 2)) found; exit 30'"},
+            external_count={"mine": "{count} found"},
+            external_status={"mine": 30},
+        )
+        self.assertEqual([(row["n"], row["count"]) for row in rows], [(4, 2), (6, 4)])
+
     def test_a_published_row_has_no_host(self):
         rows = nqueens.bench(saved=[Path(__file__).parents[1] / "data/bench-v1"])
         self.assertEqual(
@@ -233,5 +243,5 @@ class Bench(InFolder):
 
     def test_errors_are_raised(self):
         self.assertRaisesRegex(nqueens.InputError, "--engines", nqueens.bench, 8, engines="fast")
-        self.assertRaises(nqueens.InputError, nqueens.bench, range(8, 12, 2))
+        self.assertRaises(nqueens.InputError, nqueens.bench, [])
         self.assertRaisesRegex(nqueens.Error, "the count is 92", nqueens.bench, 8, external={"wrong": "echo {n}"})
