@@ -156,7 +156,7 @@ std::optional<Board> read_instance(const SourceLines& lines) {
   // Pairs under another name are refused below, or they might pass for a matrix of 2 by 2.
   const bool has_list = std::ranges::any_of(parameters, [&](const auto& named) {
     const std::string& shape = named.second.shape;
-    return (is_known(named.first) && shape.find_first_of("[(") < 2) || shape.find("[[00]") == 1;
+    return (is_known(named.first) && (shape.find('[') == 1 || shape.starts_with("(00)"))) || shape.find("[[00]") == 1;
   });
   const bool has_facts = parameters.contains("num") && parameters["num"].shape.starts_with("(0");
   if (!has_facts && !(has_list && parameters.contains("n"))) return std::nullopt;

@@ -98,7 +98,8 @@ std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks
   bool has_zero = false;
   for (SourceLine& line : lines) {
     const MatrixRow row = matrix_row(line.text, marks);
-    if (row.cells == 0 || !row.other_number.empty()) {
+    const bool gives_size = widths.empty() && (line.text == "10" || line.text == "11") && lines.size() > 10;
+    if (row.cells < 2 || gives_size || !row.other_number.empty()) {
       if (!trimmed(cells_of(line.text)).empty()) return std::nullopt;
       continue;
     }
@@ -119,8 +120,9 @@ void refuse_faulty_matrix(const SourceLines& lines) {
   std::erase_if(rows,
                 [](const SourceLine& line) { return line.text.find_first_not_of(kSeparators) == std::string::npos; });
   if (rows.empty() || cells(rows.back()) == 0) return;
-  rows.erase(rows.begin(),
-             std::find_if(rows.rbegin() + 1, rows.rend(), [&](const auto& row) { return cells(row) < 3; }).base());
+  const auto title = std::find_if(rows.rbegin() + 1, rows.rend(), [&](const auto& row) { return cells(row) < 3; });
+  const std::string hint = title == rows.rend() ? "" : fmt::format(" (line {} is no row of numbers)", title->number);
+  rows.erase(rows.begin(), title.base());
   if (rows.size() < 3) return;
   for (const SourceLine& line : rows) {
     const std::string_view number = matrix_row(line.text, "").other_number;
@@ -131,8 +133,8 @@ void refuse_faulty_matrix(const SourceLines& lines) {
   }
   for (const SourceLine& line : rows) {
     if (cells(line) == rows.size()) continue;
-    throw error_at(line.number, fmt::format("the matrix must be square, but it has {} rows and this one has {} cells",
-                                            rows.size(), cells(line)));
+    throw error_at(line.number, fmt::format("the matrix must be square, but it has {} rows and this one has {} cells{}",
+                                            rows.size(), cells(line), cells(line) > rows.size() ? hint : ""));
   }
 }
 

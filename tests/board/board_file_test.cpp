@@ -70,6 +70,7 @@ TEST(BoardFile, ReadsTheSameBoardHoweverItIsWritten) {
            "rows = ('.Q..', '....', '..x.', '....')",
            R"({"n": 4, "board": [[".Q..", "....", "..x.", "...."]]})",
            "['.', 'Q', '.', '.']\n['.', '.', '.', '.']\n['.', '.', 'x', '.']\n['.', '.', '.', '.']\n",
+           "1.0\nn = 4, row (top)\n0 1 0 0\n0 0 0 0\n0 0 -1 0\n0 0 0 0\n",
            "[draft]\n0 1 0 0\n0 0 0 0\n0 0 X 0\n0 0 0 0\n",
            "⭘ ♕ ⭘ ⭘\n⭘ ⭘ ⭘ ⭘\n⭘ ⭘ x ⭘\n⭘ ⭘ ⭘ ⭘\n",
            "4 □♛□□\n3 □□□□\n2 □□✗□\n1 □□□□\n",
@@ -87,6 +88,9 @@ TEST(BoardFile, ReadsMatricesLongRunsAndDiagonals) {
         "[[False True False]\n [False False False]\n [False False False]]"}) {
     EXPECT_EQ(board_in(text), Board(3).place({0, 1})) << text;
   }
+  std::string sized = "10\n";
+  for (int row = 0; row < 10; ++row) sized += "0 0 0 0 0 0 0 0 0 0\n";
+  EXPECT_EQ(board_in(sized), Board(10));
   EXPECT_EQ(board_in("---\n---\n---\n"), Board(3));
   EXPECT_EQ(board_in("10Q/11/11/11/11/11/11/11/11/11/11"), Board(11).place({0, 10}));
   EXPECT_EQ(board_in("n = 4\nnumdiags = 2\ndiags = [[1, 1], [1, 0]]"), Board(4).block_squares("0:1,1:0,0:2,1:3"));
@@ -199,6 +203,7 @@ TEST(BoardFile, NamesTheLineAndTheCause) {
       {"[[0, 1], [0, 0]]\nor (so)", "line 2: \"o\" is not a cell"},
       {"Title\no o Q\no o o\no o o\n", "line 2: \"o\" is not a cell"},
       {"- - - -\n- - - -\n- K - -\n- - - -\n", "line 3: \"K\" is not a cell"},
+      {"0 ? 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n", "(line 1 is no row of numbers)"},
       {"0 0 0\n0 0.5 0\n0 0 0\n", "line 2: 0.5 is not a cell"},
       {"0 0 0 0\n0 1 0\n0 0 0 0\n0 0 0 0\n", "line 2: the matrix must be square"},
       {"⬜⬜⬜\n⬜⬛⬜\n⬜⬜⬜\n", "line 2: are the dark squares blocked?"},
