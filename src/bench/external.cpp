@@ -72,7 +72,9 @@ struct Number {
   std::string_view after;
 
   Number(std::string_view output, std::string_view part)
-      : before(output.data(), part.data()), text(part), after(output.substr(before.size() + part.size())) {}
+      : before(output.substr(0, part.data() - output.data())),
+        text(part),
+        after(output.substr(before.size() + part.size())) {}
 };
 
 /// Each run of digits, with its sign, its exponent, and the points, commas and colons between its digits.
@@ -96,7 +98,7 @@ std::vector<Number> numbers_in(std::string_view output) {
 
 /// What stands between these separators in one such as 8,92,0.001.
 std::vector<Number> fields_of(const Number& number, std::string_view separators) {
-  const std::string_view output(number.before.data(), number.after.data() + number.after.size());
+  const std::string_view output(number.before.data(), number.before.size() + number.text.size() + number.after.size());
   std::vector<Number> fields;
   for (std::size_t begin = 0, end = 0; begin < number.text.size(); begin = end + 1) {
     end = std::min(number.text.find_first_of(separators, begin), number.text.size());
@@ -174,13 +176,14 @@ std::optional<double> time_in(const Number& number) {
 /// Whether `text` starts with `words`, and ends no number early. Programs pad their columns, so blanks count for
 /// nothing.
 template <typename Text>
-bool starts_like(Text text, Text words) {
+bool starts_like(const Text& text, const Text& words) {
   auto next = text.begin();
   char last = ' ';
   for (const char wanted : words) {
     if (kBlanks.find(wanted) != std::string_view::npos) continue;
     next = std::find_if(next, text.end(), [](char found) { return kBlanks.find(found) == std::string_view::npos; });
-    if (next == text.end() || *next++ != wanted) return false;
+    if (next == text.end() || *next != wanted) return false;
+    ++next;
     last = wanted;
   }
   return !is_digit(last) || next == text.end() || !is_digit(*next);
@@ -257,7 +260,8 @@ std::string pattern_for(const Number& number, int n) {
   std::string pattern;
   std::string_view rest = words;
   for (const Number& earlier : numbers_in(words)) {
-    if (earlier.text == std::to_string(n)) pattern.append(rest.data(), earlier.text.data()).append(kSizeMark);
+    if (earlier.text == std::to_string(n))
+      pattern.append(rest.substr(0, earlier.text.data() - rest.data())).append(kSizeMark);
     else pattern.clear();
     rest = earlier.after;
   }

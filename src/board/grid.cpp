@@ -67,6 +67,7 @@ Grid find_grid(const SourceLines& lines) {
       grid.rows.push_back({line, number, source});
       begun = begun || !is_vacant(grid.rows.back());
     } else if (line.kind == Kind::kFileLabels && line.files > 1) {  // a lone "A" or "1" may as well be a title
+      if (grid.file_labels.size() > 2 * std::size_t{kMaxSize}) throw error_at(number, "too many lines are file labels");
       grid.file_labels.push_back({line, number});
     } else if (line.kind == Kind::kMistyped || (line.kind == Kind::kText && begun)) {
       throw error_at(number, not_a_cell(line) + ", and text goes above the grid or after a #");

@@ -79,7 +79,7 @@ MatrixRow matrix_row(std::string_view line, const std::string& marks) {
     } else if (std::ranges::count(kTruthValues, word) > 0) {
       row.text += lower_case(word[0]) == 't' ? kQueenCell : kOpenCell;
       ++row.cells;
-    } else if (std::from_chars(word.data(), line.data(), value).ptr == line.data()) {
+    } else if (std::from_chars(word.data(), word.data() + word.size(), value).ptr == word.data() + word.size()) {
       if (value == 0 || value == 1 || value == -1)
         row.text += std::array{kBlockedCell, kOpenCell, kQueenCell}[static_cast<int>(value) + 1];
       else if (row.other_number.empty()) row.other_number = word;

@@ -94,7 +94,7 @@ class Bench(CommandTest):
 
     def test_an_earlier_study_moves_to_a_dated_folder(self):
         out = self.folder / "out"
-        studies = []
+        studies: list[dict[str, bytes]] = []
         for words in "8 --threads 1,2 --reference baseline", "9", "10":
             said = self.bench(f"{words} --engines baseline,dfs-cpu --out out").stderr
             self.assertEqual("moved" in said, bool(studies))
@@ -114,7 +114,9 @@ class Bench(CommandTest):
         mine = self.script(r"print('\033[32m14 200\033[0m boards, took 00:00:00,000250'); sys.exit(30)")
         words = "12 --engines mine --out out"
         self.assertIn("--external-status", self.bench(words, mine, "--external-status=mine=10", status=1).stderr)
-        self.bench(words, mine, "--external-status=mine=10", "--external-status=mine=30", "--external-time=mine=took {s}")
+        self.bench(
+            words, mine, "--external-status=mine=10", "--external-status=mine=30", "--external-time=mine=took {s}"
+        )
         self.assertEqual([(row["count"], row["seconds"]) for row in self.saved()["rows"]], [("14200", 250e-6)])
 
     def test_a_program_joins_a_sweep_and_is_the_reference(self):

@@ -64,11 +64,15 @@ class Saved(CommandTest):
 
             def change(study, name=name, speedup=speedup):
                 study["environment"].update(cards=f"cuda:0 {name} (compute capability 9.0, 132 SMs, 81000 MiB)")
-                study["rows"][0].update(kind="cuda", engine="split-cuda", threads=None, gpus=1, speedup_over_cpu=speedup)
+                study["rows"][0].update(
+                    kind="cuda", engine="split-cuda", threads=None, gpus=1, speedup_over_cpu=speedup
+                )
 
             self.edited(name, change)
         self.nqueens("bench --from A100 H100 --out paper")
-        self.assertRegex((self.folder / "paper/table-speedup-cpu.tex").read_text(), r"(?s)A100.*H100.* 8 & +20.0 & +45.6 ")
+        self.assertRegex(
+            (self.folder / "paper/table-speedup-cpu.tex").read_text(), r"(?s)A100.*H100.* 8 & +20.0 & +45.6 "
+        )
 
     def test_a_caption_says_which_speedups_include_start_up(self):
         self.study("8 --engines baseline --out a", "--external=mine=echo 92 {n}")
