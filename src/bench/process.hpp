@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -14,6 +15,8 @@ bool can_run(const std::string& program);
 struct Exit {
   /// Empty after status 0, and otherwise such as "exited with status 1".
   std::string fault;
+  /// Empty if a signal ended it.
+  std::optional<int> status;
   /// The end of its standard output. Its standard error is ours.
   std::string output;
   double seconds = 0;
@@ -21,8 +24,8 @@ struct Exit {
   bool killed = false;
 };
 
-/// Runs the program that `words` name, in `folder` if one is given, and leaves none of its processes behind.
-/// `give_up` is polled on another thread. Throws Error if the program cannot be started.
+/// Runs the program that `words` name, in `folder` if one is given, and leaves none of its processes behind, even
+/// if this process is killed. `give_up` is polled on another thread. Throws Error if the program cannot be started.
 Exit run_process(std::span<const std::string> words, const std::function<bool()>& give_up,
                  const std::filesystem::path& folder = {});
 

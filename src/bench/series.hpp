@@ -21,12 +21,19 @@ struct External {
   std::vector<std::string> words;
   /// Finds the program's own time in its output. If empty, the whole process is timed.
   std::string time_pattern;
+  /// Finds its count. If empty, the output must have only one possible count.
+  std::string count_pattern;
+  /// Those that mean success besides 0.
+  std::vector<int> success_statuses;
 };
+
+/// Both ends are among them.
+std::vector<int> sizes_between(int first, int last);
 
 /// An empty list stands for its default.
 struct Settings {
-  int first = 12;
-  int last = kLastCheckable;
+  /// Of the boards, in rising order. Unlike the lists below, it is never empty.
+  std::vector<int> sizes = sizes_between(12, kLastCheckable);
   /// By default, all that the machine has.
   std::vector<std::string> engines;
   std::vector<int> threads;

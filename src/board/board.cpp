@@ -30,15 +30,24 @@ std::string_view shared_line(Square one, Square other) {
 }
 
 std::vector<std::string_view> words_of(std::string_view list, std::string_view what) {
-  constexpr std::string_view kSeparators = ",; \t";
+  constexpr std::string_view kBetween = ",; \t";
   std::vector<std::string_view> words;
-  for (std::size_t begin = list.find_first_not_of(kSeparators); begin != std::string_view::npos;) {
-    const std::size_t end = list.find_first_of(kSeparators, begin);
+  for (std::size_t begin = list.find_first_not_of(kBetween); begin != std::string_view::npos;) {
+    const std::size_t end = list.find_first_of(kBetween, begin);
     words.push_back(list.substr(begin, end - begin));
-    begin = list.find_first_not_of(kSeparators, end);
+    begin = list.find_first_not_of(kBetween, end);
   }
   if (words.empty()) throw InputError(fmt::format("the list of {} is empty: name their squares, such as b4,d5", what));
   return words;
+}
+
+Square square_of(std::string_view word, const Board& board) {
+  const Square square = parse_square(word, board.size());
+  if (!board.refuses_chess_names() || word.find(':') != std::string_view::npos) return square;
+  throw InputError(
+      fmt::format("{} is ambiguous: chess has a1 at the bottom left, and this board's own labels do not; write "
+                  "row:column instead, where 0:0 is the top left square",
+                  word));
 }
 
 }  // namespace
@@ -68,11 +77,11 @@ Board& Board::place(Square square) {
 Board& Board::place_queens(std::string_view squares) {
   std::map<Square, std::string> written;
   const auto name = [&](Square square) {
-    return written.contains(square) ? written.at(square) : chess_name(square, size_);
+    return written.contains(square) ? written.at(square) : square_name(square, *this);
   };
   Board changed = *this;
   for (const std::string_view word : words_of(squares, "queens")) {
-    const Square square = parse_square(word, size_);
+    const Square square = square_of(word, *this);
     if (const auto [earlier, is_new] = written.emplace(square, word); !is_new) {
       throw InputError(fmt::format("{} and {} are the same square: give each queen once", earlier->second, word));
     }
@@ -85,7 +94,7 @@ Board& Board::place_queens(std::string_view squares) {
 Board& Board::block_squares(std::string_view squares) {
   Board changed = *this;
   for (const std::string_view word : words_of(squares, "blocks")) {
-    const Square square = parse_square(word, size_);
+    const Square square = square_of(word, *this);
     require_on_board(square, size_, [&](Square) { return std::string(word); });
     if (has_queen(square)) throw InputError(fmt::format("{} cannot be blocked: it holds a queen", word));
     changed.block(square);

@@ -13,6 +13,7 @@ inline constexpr char kQueenCell = 'Q';
 inline constexpr char kBlockedCell = 'x';
 /// Nothing between two delimiters. Only the whole grid tells whether it is an open square or a margin.
 inline constexpr char kEmptyCell = ' ';
+inline constexpr std::string_view kSeparators = " \t,;|\"'";
 
 struct GridLine {
   enum class Kind : std::uint8_t {
@@ -33,6 +34,7 @@ struct GridLine {
   bool is_padded = false;          ///< With spaces.
   bool has_crowded_field = false;  ///< One with several cells.
   int files = 0;
+  bool runs_backwards = false;  ///< As file labels do from Black's side.
   /// In text and in a mistyped row, the first thing that is no cell.
   std::string stray;
 };

@@ -8,12 +8,13 @@ import shutil
 import signal
 import sys
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
 from command import NQUEENS, CommandTest
 
 QUICK = "--repeat 2 --budget 1h"
-AWKWARD = "'a_b^c, ''d' \"1\" `touch hacked` <&> @x {y} 5%\\"
+AWKWARD = "'a_b^c, ''d' \"1\" `touch hacked` <&> @2x {y} 5%\\"
 
 
 class Bench(CommandTest):
@@ -29,9 +30,9 @@ class Bench(CommandTest):
         return f"--external=mine='{sys.executable}' mine.py {{n}}"
 
     def test_rows_have_counts_work_and_both_speedups(self):
-        study = json.loads(self.bench("8..9 --engines baseline,dfs-cpu,split-cpu --format json").stdout)
+        study = json.loads(self.bench("10,8 --engines baseline,dfs-cpu,split-cpu --format json").stdout)
         self.assertEqual(study["state"], "complete")
-        self.assertEqual([row["count"] for row in study["rows"]], ["92"] * 3 + ["352"] * 3)
+        self.assertEqual([row["count"] for row in study["rows"]], ["92"] * 3 + ["724"] * 3)
         baseline, dfs, split = study["rows"][:3]
         self.assertEqual(baseline["nodes"], "2056")
         self.assertTrue(dfs["triples"] and dfs["nodes"] and split["leaves"])
@@ -58,11 +59,65 @@ class Bench(CommandTest):
         self.assertIn("FAILED", done.stdout)
         self.assertEqual((self.saved()["state"], [row["n"] for row in self.saved()["rows"]]), ("failed", [8]))
 
+    def test_the_right_number_somewhere_in_the_output_is_not_enough(self):
+        self.bench("8 --engines baseline --out out")
+        saved = self.saved()
+        for body, pattern, wrong in (
+            ("print('found 91, should be 92')", "found {count}", 91),
+            ("for i in range(1, 96): print('solution', i)\nprint('sum: 95')", "sum: {count}", 95),
+            ("print('7   92\\n8   40')", "{n} {count}", 40),
+        ):
+            done = self.bench("8 --out out", self.script(body), status=2)
+            self.assertIn(f"mine='{pattern}' reads {wrong}", done.stderr)
+            self.assertEqual((done.stdout, self.saved()), ("", saved))
+            done = self.bench("8 --engines mine", self.script(body), f"--external-count=mine={pattern}", status=1)
+            self.assertIn(f"gave '{wrong}' for n=8", done.stderr)
+        table = self.script("print('8   92\\n9  352')")
+        self.bench("8..9 --engines mine", table, "--external-count=mine={n} {count}")
+        self.assertIn("nothing like", self.bench("8", table, "--external-count=mine=sum {count}", status=1).stderr)
+
+    def test_a_program_and_its_children_end_when_bench_is_killed(self):
+        def has_ended(pid):
+            try:
+                return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z")
+            except OSError:
+                return True
+
+        program = self.script("if os.fork() == 0: os.symlink(f'{os.getppid()} {os.getpid()}', 'pids')\ntime.sleep(600)")
+        pids = self.folder / "pids"
+        for number in signal.SIGKILL, signal.SIGQUIT, signal.SIGUSR2, signal.SIGHUP:
+            process = self.launch([NQUEENS, "bench", "8", "--engines", "mine", *QUICK.split(), program])
+            self.wait_until(pids.is_symlink)
+            process.send_signal(number)
+            self.wait_until(lambda: all(map(has_ended, pids.readlink().name.split())))
+            pids.unlink()
+
+    def test_an_earlier_study_moves_to_a_dated_folder(self):
+        out = self.folder / "out"
+        studies: list[dict[str, bytes]] = []
+        for words in "8 --threads 1,2 --reference baseline", "9", "10":
+            said = self.bench(f"{words} --engines baseline,dfs-cpu --out out").stderr
+            self.assertEqual("moved" in said, bool(studies))
+            (out / "table.tex").write_text(f"my edit of {words}")
+            studies.append({path.name: path.read_bytes() for path in out.iterdir() if path.is_file()})
+        folders = sorted(out.glob("earlier-20*"))
+        self.assertEqual([{path.name: path.read_bytes() for path in each.iterdir()} for each in folders], studies[:2])
+        self.assertIn(folders[1].name, said)
+
     def test_a_failing_program_fails_and_no_shell_is_used(self):
         done = self.bench("8 --engines mine", self.script("print(92); sys.exit(7)"), status=1)
         self.assertIn("status 7", done.stderr)
         self.bench("8 --engines mine", "--external=mine=echo 92 {n} > file ; touch $(file)")
         self.assertFalse((self.folder / "file").exists())
+
+    def test_a_program_may_have_colours_groups_a_clock_and_a_status_of_its_own(self):
+        mine = self.script(r"print('\033[32m14 200\033[0m boards, took 00:00:00,000250'); sys.exit(30)")
+        words = "12 --engines mine --out out"
+        self.assertIn("--external-status", self.bench(words, mine, "--external-status=mine=10", status=1).stderr)
+        self.bench(
+            words, mine, "--external-status=mine=10", "--external-status=mine=30", "--external-time=mine=took {s}"
+        )
+        self.assertEqual([(row["count"], row["seconds"]) for row in self.saved()["rows"]], [("14200", 250e-6)])
 
     def test_a_program_joins_a_sweep_and_is_the_reference(self):
         mine = self.script("print(92); print(*sys.argv[1:], file=open('calls', 'a'))") + " {threads} d{depth} {gpus}"
@@ -99,10 +154,11 @@ class Bench(CommandTest):
         process = self.launch([NQUEENS, "bench", "8..9", "--engines", "mine", "--out", "out", *QUICK.split(), hangs])
         self.wait_until((self.folder / "pid").is_symlink)
         self.assertEqual((self.saved()["state"], [row["n"] for row in self.saved()["rows"]]), ("running", [8]))
+        self.assert_fails("bench 8 --out out", 2, "another bench")
         process.send_signal(signal.SIGINT)
         self.assertIn("INTERRUPTED", self.finish(process, 3).stdout)
         self.assertEqual((self.saved()["state"], [row["n"] for row in self.saved()["rows"]]), ("interrupted", [8]))
-        names = {path.name for path in (self.folder / "out").iterdir()} - {"time.svg", "time.pdf"}
+        names = {path.name for path in self.folder.glob("out/*.*")} - {"time.svg", "time.pdf"}
         self.assertEqual(names, {"notes.txt", "results.csv", "results.json", "table.tex", "time.gp"})
         self.assertRaises(ProcessLookupError, os.kill, int((self.folder / "pid").readlink().name), 0)
 
@@ -155,6 +211,8 @@ class Bench(CommandTest):
             (self.folder / name).write_text(text)
         for words, phrase in (
             ("9..4", "9..4"),
+            ("8,8..9", "twice"),
+            ("8,,9", "commas"),
             ("30..32", "published"),
             ("--engines dfs", "dfs-cpu"),
             ("--engines baseline,baseline", "twice"),
@@ -177,6 +235,10 @@ class Bench(CommandTest):
             ("--reference nobody --engines baseline", "'baseline, 1 thread'"),
             ("--external-time mine={s}", "no --external"),
             ("--external-time mine=([0-9]+)", "{ms}"),
+            ("--external-count mine={count}", "no --external"),
+            ("--external-count mine=total", "one {count}"),
+            ("--external-status mine", "NAME=CODE"),
+            ("--external-status mine=256", "255"),
             ("--external mine={n}{depth}", "give --depth"),
             ("--external mine={n}{gpus}", "give --gpus"),
             ("--from out --repeat 3", "--repeat"),

@@ -45,6 +45,13 @@ class Boards(InFolder):
         self.assertEqual(Board(numpy.int8(4), queens=numpy.array([[0, 1]]), blocked=["d1"]), CORNER)
         self.assertEqual((CORNER.size, CORNER.queens, CORNER.blocked), (4, ((0, 1),), ((3, 3),)))
 
+    def test_a_board_that_could_be_misread_is_refused_until_it_is_clear(self):
+        self.assertRaisesRegex(nqueens.InputError, "size", Board, ",Q\nx,")
+        self.assertEqual(Board(",Q\nx,", size=4), Board(4, queens="b4", blocked="a3"))
+        rising = Board("1 ..\n2 ..")
+        self.assertRaisesRegex(nqueens.InputError, "row:column", Board, rising, queens="a1")
+        self.assertEqual(Board(rising, queens=[(0, 0)]), Board(2, queens="a2"))
+
     def test_a_board_is_a_value(self):
         for board in CORNER, Board(0), Board(32, queens="aa1,z30", blocked="af32"):
             self.assertEqual({eval(repr(board)), pickle.loads(pickle.dumps(board))}, {board})
@@ -218,6 +225,16 @@ class Bench(InFolder):
         self.assertEqual(set(frame), {*pandas.read_csv("study/results.csv"), "samples"})
         self.assertEqual(nqueens.bench(saved="study", reference="mine"), rows)
 
+    def test_a_list_of_sizes_and_a_programs_own_ways(self):
+        rows = nqueens.bench(
+            [4, 6],
+            engines="mine",
+            external={"mine": "sh -c 'echo 7 tries, $(({n} - 2)) found; exit 30'"},
+            external_count={"mine": "{count} found"},
+            external_status={"mine": 30},
+        )
+        self.assertEqual([(row["n"], row["count"]) for row in rows], [(4, 2), (6, 4)])
+
     def test_a_published_row_has_no_host(self):
         rows = nqueens.bench(saved=[Path(__file__).parents[1] / "data/bench-v1"])
         self.assertEqual(
@@ -226,5 +243,5 @@ class Bench(InFolder):
 
     def test_errors_are_raised(self):
         self.assertRaisesRegex(nqueens.InputError, "--engines", nqueens.bench, 8, engines="fast")
-        self.assertRaises(nqueens.InputError, nqueens.bench, range(8, 12, 2))
+        self.assertRaises(nqueens.InputError, nqueens.bench, [])
         self.assertRaisesRegex(nqueens.Error, "the count is 92", nqueens.bench, 8, external={"wrong": "echo {n}"})
