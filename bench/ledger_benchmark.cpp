@@ -17,7 +17,7 @@ ledger::Source source_of(Role role) {
   return {.program = "nqueens 1.0.0 0123456789ab",
           .host = "node-0001.cluster.example",
           .device = "NVIDIA GeForce RTX 5090, GPU-00000000-0000-0000-0000-000000000000",
-          .engine = {role == Role::kCount ? "split-cuda" : "split-cuda-unshared"},
+          .engine = role == Role::kCount ? "split-cuda" : "split-cpu",
           .role = role};
 }
 

@@ -13,6 +13,6 @@ target_compile_features(nqueens PUBLIC cxx_std_20)
 target_include_directories(nqueens PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # docs/library.md says when the SOVERSION rises.
-set_target_properties(nqueens PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 2)
+set_target_properties(nqueens PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 3)
 
 install(TARGETS nqueens EXPORT nqueens)

@@ -57,9 +57,9 @@ struct RunStatus {
   double done = 0;
   std::size_t units = 0;
   std::size_t units_done = 0;
-  /// Those whose value two different engines gave.
+  /// Those whose value two independent opinions gave. docs/audits.md says which engines are independent.
   std::size_t units_confirmed = 0;
-  /// Those whose value only one engine gave, but on two devices.
+  /// Those whose value only one opinion gave, but on two devices.
   std::size_t units_repeated = 0;
   std::vector<Dispute> disputed;
   std::vector<Dispute> settled;
@@ -71,6 +71,10 @@ struct RunStatus {
   std::uint64_t shards = 1;
   std::vector<std::uint64_t> unfinished_shards;
   std::vector<Contribution> contributions;
+  /// Each device that gave one value where two independent opinions gave another.
+  std::vector<std::string> wrong_devices;
+  /// Those whose value only such devices gave. They are not among `units_done`, and a count computes them again.
+  std::size_t units_distrusted = 0;
 };
 
 [[nodiscard]] RunStatus run_status(const std::filesystem::path& folder, const Options& options = {});
@@ -89,9 +93,9 @@ struct RunExport {
 [[nodiscard]] RunExport export_run(const std::filesystem::path& folder, const Options& options = {});
 
 struct VerifyOptions {
-  /// How many to recompute. Empty: all.
+  /// How many to compute afresh. Empty: all, and then the audit resumes.
   std::optional<std::uint64_t> sample = 32;
-  /// Empty: taken from the run's digest, so that whoever made the run cannot choose the sample.
+  /// Empty: random, so that whoever made the run or the file cannot foresee the sample.
   std::optional<std::uint64_t> seed;
   Shard shard;
   /// Compares with this export, or these records of ColorSplit or pnqueens, and saves nothing.
@@ -103,33 +107,40 @@ struct VerifyOptions {
 struct Findings {
   /// A line for each comparison that was made, with its result.
   std::vector<std::string> results;
-  /// The items that were recomputed, or set against a ledger.
+  /// The items that this call recomputed, or set against a ledger.
   std::size_t compared = 0;
-  /// Of the units of a run that were found equal: those that now stand confirmed by a second engine, those only
-  /// repeated on a second device, and those that gained nothing, as one engine on one device gave all their values.
+  /// Of a run's units that were found equal or inherited: those that now stand confirmed, those only repeated on a
+  /// second device, and the rest.
   std::size_t confirmed = 0;
   std::size_t repeated = 0;
   std::size_t gained_nothing = 0;
   /// What a file adds up to, if it has every item.
   std::optional<Count> file_total;
-  /// Items that differ, and other faults of a file. The options' on_warning is told of them.
+  /// Items whose new value differs from any stored one, and other faults of a file. The options' on_warning is told of
+  /// them.
   std::size_t mismatches = 0;
   /// Why the audit is not complete. Empty if it is.
   std::string unfinished;
   /// As in RunStatus.
   std::string wrong_total;
+  /// The items that an audit of all did not compute, because the folder already had all that it could add.
+  std::size_t inherited = 0;
+  /// That of the sample, if one was drawn.
+  std::optional<std::uint64_t> seed;
+  /// What a sample that passed rules out, as a sentence.
+  std::string rules_out;
 
   [[nodiscard]] bool passed() const { return mismatches == 0 && unfinished.empty() && wrong_total.empty(); }
 };
 
-/// Recomputes the chosen units and those in dispute on the options' devices, by another engine where it can. It saves
-/// its values in the run, and resumes. Also throws DeviceError as count() does.
+/// Recomputes the chosen units and those in dispute, until each is confirmed or the options' devices have no further
+/// opinion to give. It saves its values in the run. Also throws DeviceError as count() does.
 [[nodiscard]] Findings verify_run(const std::filesystem::path& folder, const VerifyOptions& selection = {},
                                   const Options& options = {});
 
-/// Checks an export, or records of ColorSplit or pnqueens, and trusts only what it recomputes. With Options::record it
-/// keeps its own values in that folder, and resumes. Throws InputError for a file that is none of these, is damaged, or
-/// has nothing to compare.
+/// Checks an export, or records of ColorSplit or pnqueens, and trusts only what it recomputes. With Options::record an
+/// audit of all keeps its own values in that folder, and resumes. Throws InputError for a file that is none of these,
+/// is damaged, or has nothing to compare.
 [[nodiscard]] Findings verify_file(const std::filesystem::path& file, const VerifyOptions& selection = {},
                                    const Options& options = {});
 

@@ -131,9 +131,9 @@ class RunStatus:
     units: int
     units_done: int
     units_confirmed: int
-    """Those whose value two different engines gave."""
+    """Those whose value two independent opinions gave."""
     units_repeated: int
-    """Those whose value only one engine gave, but on two devices."""
+    """Those whose value only one opinion gave, but on two devices."""
     disputed: tuple[Dispute, ...]
     settled: tuple[Dispute, ...]
     damaged_files: int
@@ -142,6 +142,10 @@ class RunStatus:
     shards: int
     unfinished_shards: tuple[int, ...]
     contributions: tuple[Contribution, ...]
+    wrong_devices: tuple[str, ...]
+    """Each device that gave one value where two independent opinions gave another."""
+    units_distrusted: int
+    """Those whose value only such devices gave. A count computes them again."""
 
 
 @dataclass(frozen=True)
@@ -162,8 +166,9 @@ class Findings:
     results: tuple[str, ...]
     """A line for each comparison that was made."""
     compared: int
+    """The items that this call recomputed, or set against a ledger."""
     confirmed: int
-    """The units that now stand confirmed by a second engine."""
+    """The units that now stand confirmed by an independent opinion."""
     repeated: int
     """Those only repeated on a second device."""
     gained_nothing: int
@@ -172,6 +177,12 @@ class Findings:
     unfinished: str
     """Why the audit is not complete. Empty if it is."""
     wrong_total: str
+    inherited: int
+    """The items that an audit of all took from the folder, and did not compute."""
+    seed: int | None
+    """That of the sample, if one was drawn."""
+    rules_out: str
+    """What a sample that passed rules out."""
 
     def __bool__(self) -> bool:
         return self.passed

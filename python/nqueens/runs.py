@@ -27,12 +27,12 @@ def verify(
     size: int | None = None,
     **options: Unpack[Options],
 ) -> Findings:
-    """Recomputes values of a run's folder, or of an export or another program's records, by another engine where it can.
+    """Recomputes values of a run's folder, or of an export or another program's records.
 
-    A mismatch raises nothing: the findings are then false. The audit of a folder is saved there, and resumes.
+    A mismatch raises nothing: the findings are then false. The audit of a folder is saved there.
 
-    sample   how many to recompute, or None for all
-    seed     draws the sample. By default the run's digest does, so that its maker cannot choose the sample
+    sample   how many to compute afresh, or None for all, which resumes
+    seed     draws the sample. By default it is random, so that the run's maker cannot foresee the sample
     against  a file to compare a folder with
     size     the n of a file that does not say it
     """

@@ -74,14 +74,15 @@ struct Values {
   static nb::object of(const RunStatus& it) {
     return make("RunStatus", it.board, it.scheme, it.total, it.wrong_total, it.done, it.units, it.units_done,
                 it.units_confirmed, it.units_repeated, it.disputed, it.settled, it.damaged_files, it.done_per_hour,
-                it.seconds_left, it.shards, it.unfinished_shards, it.contributions);
+                it.seconds_left, it.shards, it.unfinished_shards, it.contributions, it.wrong_devices,
+                it.units_distrusted);
   }
   static nb::object of(const RunExport& it) {
     return make("Export", it.text, it.digest, it.missing_units, it.wrong_total);
   }
   static nb::object of(const Findings& it) {
     return make("Findings", it.passed(), it.results, it.compared, it.confirmed, it.repeated, it.gained_nothing,
-                it.file_total, it.mismatches, it.unfinished, it.wrong_total);
+                it.file_total, it.mismatches, it.unfinished, it.wrong_total, it.inherited, it.seed, it.rules_out);
   }
 };
 

@@ -23,14 +23,9 @@ struct Attempt {
   Outcome outcome{.finished = true};
 };
 
-Assignment choose_and_tune(const Work& work, const Options& options) {
+Attempt count_unsaved(const Work& work, const Options& options) {
   Assignment assignment = choose_devices(work, options);
   tune_cards(assignment, options);
-  return assignment;
-}
-
-Attempt count_unsaved(const Work& work, const Options& options) {
-  const Assignment assignment = choose_and_tune(work, options);
   const Outcome outcome = schedule(assignment.units, make_workers(assignment), make_hooks(options, assignment.cost()));
   return {outcome.finished ? std::optional(outcome.total) : std::nullopt, assignment.devices, outcome};
 }
@@ -52,24 +47,37 @@ struct Backlog {
   double share_done = 0;
 };
 
+/// Drops the units to which these devices can add nothing, or a run under a time limit could redo them for ever. A
+/// dispute needs a new opinion, and a CPU that was proved wrong needs two, which only an audit asks for.
+void leave_to_verify(Assignment& assignment, const ledger::Ledger& ledger) {
+  const bool wrong = ledger.is_proved_wrong(audit::sources_of(assignment).front());
+  const ledger::Opinions own = ledger::opinion_of(assignment.engine().name, assignment.job->scheme);
+  std::erase_if(assignment.units, [&](const Unit& unit) {
+    const std::size_t position = *ledger.position_of(unit.id);
+    return wrong ? !ledger.facts(position).empty() : (ledger.opinions(position) & own) != 0;
+  });
+}
+
 /// Throws unless every unit of the shard has its value.
 void require_finished(const ledger::Ledger& ledger, const RecordRun& record, const Options& options) {
+  std::vector<std::string> of_other_shards;
   for (std::size_t position = 0; position < ledger.job().units.size(); ++position) {
-    const bool ours = in_shard(position, record.shard);
-    if (ledger.is_disputed(position)) {
-      const std::string dispute = ledger.describe_dispute(position);
-      if (ours) throw MismatchError(dispute);
-      warn(options, dispute);
-    } else if (ours && !ledger.value(position)) {
+    if (ledger.value(position)) continue;
+    if (!in_shard(position, record.shard)) {
+      if (ledger.is_disputed(position)) of_other_shards.push_back(ledger.describe_doubt(position));
+    } else if (ledger.facts(position).empty()) {
       throw StorageError(fmt::format("values that were saved in {} are gone: the same command will redo them",
-                                     record.folder.string()));
+                                     printable(record.folder.string())));
+    } else {
+      throw MismatchError(ledger.describe_doubt(position));
     }
   }
+  warn_of_some(options, of_other_shards, "dispute");
 }
 
 Attempt count_saved(const Work& work, const Options& options) {
   const RecordRun& record = *options.record;
-  ledger::Ledger ledger = audit::load_ledger(record.folder, *work.job, work.config.method, options);
+  ledger::Ledger ledger = ledger::load_ledger(record.folder, *work.job, options);
   const Backlog backlog(ledger, record.shard);
   Attempt attempt;
   // Even with no unit to compute, a new folder gets a file, which says whose it is.
@@ -78,13 +86,16 @@ Attempt count_saved(const Work& work, const Options& options) {
       note(options, fmt::format("resuming with {} done and {} to go", format_share(backlog.share_done),
                                 counted(backlog.units.size(), "unit")));
     }
-    const Assignment assignment = choose_and_tune({work.job, work.config, backlog.units}, options);
+    const Work left{work.job, work.config, backlog.units};
+    Assignment assignment = audit::without_wrong_gpus(choose_devices(left, options), left, ledger, options);
+    leave_to_verify(assignment, ledger);
+    tune_cards(assignment, options);
     attempt.devices = assignment.devices;
     attempt.outcome = audit::schedule_and_save(assignment, record, Role::kCount,
                                                make_hooks(options, assignment.cost(), backlog.share_done));
     if (!attempt.outcome.finished) return attempt;
     // The total comes from the disk, where other shards may have added theirs.
-    ledger = audit::read_ledger(record.folder, *work.job, work.config.method);
+    ledger = ledger::read_ledger(record.folder, *work.job);
   }
   require_finished(ledger, record, options);
   attempt.total = ledger.total();

@@ -9,12 +9,12 @@
 namespace nqueens {
 namespace {
 
-/// The options without those that the run or the file decides.
+/// The options without those that the run or the file decides. A sample has no record, as it never resumes.
 Options for_verifying(const VerifyOptions& selection, Options options, bool keeps_record) {
   require_valid(selection.shard);
   if (selection.sample == 0) throw InputError("a sample needs at least one item");
   options.transposed = false;
-  if (!keeps_record) options.record.reset();
+  if (!keeps_record || selection.sample) options.record.reset();
   return options;
 }
 
@@ -41,12 +41,15 @@ Findings verify_run(const std::filesystem::path& folder, const VerifyOptions& se
   Findings findings = selection.against ? audit::compare(&saved, *selection.against, selection, own)
                                         : audit::verify(saved, selection, own);
   findings.wrong_total = saved.wrong_total(own);
+  findings.rules_out = audit::rules_out(selection, findings);
   return findings;
 }
 
 Findings verify_file(const std::filesystem::path& file, const VerifyOptions& selection, const Options& options) {
   if (selection.against) throw InputError("only a run can be set against a file");
-  return audit::compare(nullptr, file, selection, for_verifying(selection, options, true));
+  Findings findings = audit::compare(nullptr, file, selection, for_verifying(selection, options, true));
+  findings.rules_out = audit::rules_out(selection, findings);
+  return findings;
 }
 
 }  // namespace nqueens

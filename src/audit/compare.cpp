@@ -66,14 +66,17 @@ class Comparison {
     file_.report(fmt::format("{}, but {}", file_.describe(theirs), describe_ours(*ours)));
   }
 
-  void conclude(std::string_view verb, const Score& score) {
-    findings_.results.push_back(
-        fmt::format("{} {}", verb, describe_agreement(score.compared, score.different, file_.noun())));
+  void conclude(const Score& score, std::size_t inherited = 0) {
     findings_.compared = std::max(findings_.compared, score.compared);
-    if (score.compared < values_.size()) {
-      findings_.unfinished = fmt::format("{} in {} could not be compared yet",
-                                         counted(values_.size() - score.compared, file_.noun()), file_.name);
+    if (const std::size_t left = values_.size() - score.compared - inherited; left > 0) {
+      findings_.unfinished = fmt::format("{} in {} could not be compared yet", counted(left, file_.noun()), file_.name);
     }
+  }
+
+  void conclude_with_ledger(const Score& score) {
+    findings_.results.push_back("compared the ledger with " +
+                                describe_agreement(score.compared, score.different, file_.noun()));
+    conclude(score);
   }
 
   void compare_units_with_ledger() {
@@ -87,7 +90,7 @@ class Comparison {
       const std::size_t position = *ledger.position_of(theirs.item);
       set_against(theirs, ledger.value(position), score, [&](Count) { return "here " + ledger.testimony(position); });
     }
-    conclude("compared the ledger with", score);
+    conclude_with_ledger(score);
   }
 
   /// On an odd board a ring's value is its name's term, so a chunk is a run of whole units.
@@ -104,7 +107,7 @@ class Comparison {
     for (const ForeignValue& theirs : values_) {
       set_against(theirs, chunks[theirs.item], score, [](Count sum) { return sum.to_string() + " in the ledger"; });
     }
-    conclude("compared the ledger with", score);
+    conclude_with_ledger(score);
   }
 
   void keep_selection() {
@@ -114,39 +117,45 @@ class Comparison {
     }
     if (values_.empty())
       file_.refuse(fmt::format("there is nothing to compare: it has no {} that holds any work", file_.noun()));
-    if (selection_.sample && *selection_.sample < values_.size()) {
-      const std::uint64_t seed =
-          saved_ != nullptr ? seed_of(selection_, saved_->ledger, options_) : selection_.seed.value_or(file_.seed);
-      if (saved_ == nullptr && !selection_.seed) note(options_, fmt::format("the file gives the seed {}", seed));
-      const auto end = values_.begin() + static_cast<std::ptrdiff_t>(*selection_.sample);
-      std::ranges::nth_element(values_, end, {}, [&](const ForeignValue& value) { return lot_of(value.item, seed); });
-      values_.erase(end, values_.end());
-      std::ranges::sort(values_, {}, &ForeignValue::item);
-    }
+    const Count most = ledger::permutations(file_.n);
+    const auto as_item = [&](const ForeignValue& value) {
+      Lottery::Item item{value.item, std::min(value.value, most) * std::uint32_t{value.weight}};
+      if (file_.job) item.cost = std::ranges::lower_bound(file_.job->units, item.id, {}, &Unit::id)->cost;
+      return item;
+    };
+    draw_sample(values_, as_item, selection_, options_, findings_);
+    if (findings_.seed) std::ranges::sort(values_, {}, &ForeignValue::item);
     std::size_t position = 0;
     std::erase_if(values_, [&](const ForeignValue&) { return !in_shard(position++, selection_.shard); });
   }
 
-  [[nodiscard]] PartValues compute(std::span<const std::uint32_t> items) const {
-    if (file_.job) return compute_units(file_.job, file_.config, items, options_, {});
-    if (file_.content.kind == ItemKind::kChunk) return compute_chunks(file_.n, items, options_, {});
-    return compute_parts(file_.n, Part::kPlain, items, options_, {});
+  [[nodiscard]] PartValues compute(std::span<const std::uint32_t> items, Reuse& reuse) const {
+    if (file_.job) return compute_units(file_.job, file_.config, items, options_, {}, &reuse);
+    if (file_.content.kind == ItemKind::kChunk) return compute_chunks(file_.n, items, options_, {}, &reuse);
+    return compute_parts(file_.n, Part::kPlain, items, options_, {}, &reuse);
   }
 
   void recompute_selection() {
     keep_selection();
-    note(options_, fmt::format("recomputing {} of {}", counted(values_.size(), file_.noun()), file_.name));
-    Score score;
+    note(options_, fmt::format("checking {} of {}", counted(values_.size(), file_.noun()), file_.name));
+    Score computed;
+    Score inherited;
+    Reuse reuse;
     for (std::size_t first = 0; first < values_.size() && !options_.stop.stop_requested(); first += kRowSetsAtOnce) {
       std::vector<std::uint32_t> items(std::min(kRowSetsAtOnce, values_.size() - first));
       for (std::size_t i = 0; i < items.size(); ++i) items[i] = values_[first + i].item;
-      const PartValues ours = compute(items);
+      const PartValues ours = compute(items, reuse);
       for (std::size_t i = 0; i < items.size(); ++i) {
-        set_against(values_[first + i], ours[i], score,
+        set_against(values_[first + i], ours[i], reuse.inherited[i] ? inherited : computed,
                     [](Count value) { return value.to_string() + " as recomputed here"; });
       }
     }
-    conclude("recomputed", score);
+    findings_.inherited = inherited.compared;
+    describe_recomputation(computed.compared, computed.different, file_.noun(), findings_);
+    if (inherited.different > 0) findings_.results.back() += fmt::format(": {} different", inherited.different);
+    conclude(computed, inherited.compared);
+    if (options_.record && options_.stop.stop_requested() && !findings_.unfinished.empty())
+      findings_.unfinished += "; " + describe_stop(reuse.computed);
   }
 
   const SavedRun* saved_;

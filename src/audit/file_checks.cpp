@@ -9,7 +9,6 @@
 #include <system_error>
 
 #include "audit/published.hpp"
-#include "base/lots.hpp"
 #include "base/notes.hpp"
 #include "base/text.hpp"
 #include "ledger/export.hpp"
@@ -40,9 +39,9 @@ bool has_every_chunk(const std::deque<ForeignValue>& values, int n) {
 
 CheckedFile::CheckedFile(const std::filesystem::path& path, std::optional<int> size, const Options& options,
                          Findings& findings)
-    : name(path.string()), options_(options), findings_(findings) {
+    : name(printable(path.string())), options_(options), findings_(findings) {
   try {
-    read(size);
+    read(path, size);
   } catch (const InputError& error) {
     refuse(error.what());
   }
@@ -53,7 +52,6 @@ CheckedFile::CheckedFile(const std::filesystem::path& path, std::optional<int> s
   std::sort(content.values.begin(), content.values.end(), [](const ForeignValue& one, const ForeignValue& other) {
     return one.item != other.item ? one.item < other.item : one.line < other.line;
   });
-  for (const ForeignValue& value : content.values) seed = lot_of(value.item ^ value.value.low_word(), seed);
   if (job) check_digest();
   merge_repeats();
   const auto [sum, whole] = check_items();
@@ -78,11 +76,11 @@ void CheckedFile::report(std::string_view fault) const {
 }
 
 void CheckedFile::refuse(std::string_view cause) const {
-  throw InputError(fmt::format("cannot use {}: {}", name, cause));
+  throw InputError(fmt::format("cannot use {}: {}", name, printable(cause)));
 }
 
-void CheckedFile::read(std::optional<int> size) {
-  std::ifstream stream(name, std::ios::binary);
+void CheckedFile::read(const std::filesystem::path& path, std::optional<int> size) {
+  std::ifstream stream(path, std::ios::binary);
   if (!stream) throw InputError(std::generic_category().message(errno));
   content = read_foreign_file(stream);
   if (content.kind == ItemKind::kUnit) {
@@ -112,9 +110,7 @@ void CheckedFile::check_digest() {
                         .units = to_number(content.header["units"]).value_or(0),
                         .total = to_count(content.header["total"])};
   for (const ForeignValue& value : content.values) stated.rows.push_back({value.item, value.value});
-  const std::string digest = ledger::digest_of(stated);
-  fits_digest = digest == content.header["sha256"];
-  seed = *to_number(digest.substr(0, 16), 16);
+  fits_digest = ledger::digest_of(stated) == content.header["sha256"];
   if (stated.units != job->units.size()) {
     report(fmt::format("{} states {}, and this job has {}", name, counted(stated.units, "unit"), job->units.size()));
   }

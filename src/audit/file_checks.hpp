@@ -29,8 +29,6 @@ class CheckedFile {
   /// Its values rise by item, and each item is there once.
   ForeignFile content;
   int n = 0;
-  /// It follows from the file's values.
-  std::uint64_t seed = 0;
 
   // Of an export.
   Config config;
@@ -38,7 +36,7 @@ class CheckedFile {
   bool fits_digest = true;
 
  private:
-  void read(std::optional<int> size);
+  void read(const std::filesystem::path& path, std::optional<int> size);
   void check_digest();
   void merge_repeats();
   /// Returns the sum of the items, and whether they are all that the board has.

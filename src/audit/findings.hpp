@@ -1,20 +1,60 @@
-// What the two kinds of verification have in common.
+// What the two kinds of verification have in common: how a sample is drawn, and how results are told.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
-#include "ledger/ledger.hpp"
 #include "nqueens/options.hpp"
 #include "nqueens/runs.hpp"
 
 namespace nqueens::audit {
 
-/// The selection's seed, which it also tells to the options' on_note.
-std::uint64_t seed_of(const VerifyOptions& selection, const ledger::Ledger& ledger, const Options& options);
+/// Gives each item a chance in proportion to its share of the total and of the cost, and some chance whatever those
+/// are. The cost matters because a wrong value may be too small, and so would escape a draw by value alone.
+class Lottery {
+ public:
+  struct Item {
+    std::uint64_t id = 0;
+    Count value;
+    double cost = 1;
+  };
+
+  /// Takes the selection's seed or a random one, and tells it to the options' on_note.
+  Lottery(const VerifyOptions& selection, const Options& options);
+
+  void enter(const Item& item);
+  /// Once all are entered, the items with the lowest tickets are the sample.
+  [[nodiscard]] double ticket(const Item& item) const;
+
+  const std::uint64_t seed;
+
+ private:
+  double items_ = 0;
+  double total_ = 0;
+  double cost_ = 0;
+};
+
+/// If the selection is a sample of fewer than all the `candidates`, keeps only those that are drawn, in no order.
+void draw_sample(auto& candidates, const auto& as_item, const VerifyOptions& selection, const Options& options,
+                 Findings& findings) {
+  if (!selection.sample || *selection.sample >= candidates.size()) return;
+  Lottery lottery(selection, options);
+  for (const auto& candidate : candidates) lottery.enter(as_item(candidate));
+  const auto end = candidates.begin() + static_cast<std::ptrdiff_t>(*selection.sample);
+  std::ranges::partial_sort(candidates, end, {}, [&](const auto& one) { return lottery.ticket(as_item(one)); });
+  candidates.erase(end, candidates.end());
+  findings.seed = lottery.seed;
+}
+
+/// See Findings::rules_out.
+std::string rules_out(const VerifyOptions& selection, const Findings& findings);
 
 /// "5 units: 4 equal, 1 different".
 std::string describe_agreement(std::size_t compared, std::size_t mismatches, std::string_view noun);
+
+/// Adds a result for the items that were recomputed, and one for any that the findings have inherited.
+void describe_recomputation(std::size_t compared, std::size_t mismatches, std::string_view noun, Findings& findings);
 
 }  // namespace nqueens::audit

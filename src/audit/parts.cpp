@@ -14,9 +14,9 @@
 namespace nqueens::audit {
 
 PartValues compute_units(const SharedJob& job, const Config& config, std::span<const std::uint32_t> ids,
-                         const Options& options, WorkerOptions workers) {
+                         const Options& options, WorkerOptions workers, Reuse* reuse) {
   const ledger::Ledger saved =
-      options.record ? read_ledger(options.record->folder, *job, config.method) : ledger::Ledger(*job, {});
+      options.record ? ledger::read_ledger(options.record->folder, *job) : ledger::Ledger(ledger::Facts(*job));
   PartValues by_position(job->units.size());
   std::set<std::size_t> lacking;
   for (const std::uint32_t id : ids) {
@@ -25,7 +25,7 @@ PartValues compute_units(const SharedJob& job, const Config& config, std::span<c
       throw InputError(
           fmt::format("{} has no unit {}: its export lists them", ledger::describe(ledger::name_of(*job)), id));
     for (const ledger::Fact& fact : saved.facts(*position)) {
-      if (saved.source_of(fact).role == Role::kVerify) by_position[*position] = fact.value;
+      if (saved.source_of(fact).role == Role::kVerify) by_position[*position] = saved.value(*position);
     }
     if (!by_position[*position]) lacking.insert(*position);
   }
@@ -47,6 +47,11 @@ PartValues compute_units(const SharedJob& job, const Config& config, std::span<c
   PartValues values;
   values.reserve(ids.size());
   for (const std::uint32_t id : ids) values.push_back(by_position[*saved.position_of(id)]);
+  if (reuse != nullptr) {
+    reuse->inherited.clear();
+    for (const std::uint32_t id : ids) reuse->inherited.push_back(!lacking.contains(*saved.position_of(id)));
+    for (const std::size_t position : lacking) reuse->computed += by_position[position] ? 1 : 0;
+  }
   return values;
 }
 
@@ -56,14 +61,16 @@ Config split_config(int n, Options options) {
 }
 
 PartValues compute_parts(int n, Part part, std::span<const std::uint32_t> row_sets, const Options& options,
-                         WorkerOptions workers) {
+                         WorkerOptions workers, Reuse* reuse) {
   const Config config = split_config(n, options);
   return compute_units(std::make_shared<Job>(split::make_part_job(n, part, row_sets, config.transposed)), config,
-                       row_sets, options, workers);
+                       row_sets, options, workers, reuse);
 }
 
-PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers) {
+PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers,
+                          Reuse* reuse) {
   PartValues sums;
+  std::vector<bool> inherited(chunks.size());
   while (sums.size() < chunks.size() && !options.stop.stop_requested()) {
     std::vector<Mask> row_sets;
     std::vector<std::size_t> owners;
@@ -72,13 +79,16 @@ PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Op
       owners.resize(row_sets.size(), sums.size());
       sums.emplace_back(0);
     }
-    const PartValues terms = compute_parts(n, Part::kTerm, row_sets, options, workers);
+    const PartValues terms = compute_parts(n, Part::kTerm, row_sets, options, workers, reuse);
     for (std::size_t i = 0; i < terms.size(); ++i) {
+      const bool is_first = i == 0 || owners[i - 1] != owners[i];
+      inherited[owners[i]] = reuse != nullptr && reuse->inherited[i] && (is_first || inherited[owners[i]]);
       std::optional<Count>& sum = sums[owners[i]];
       sum = sum && terms[i] ? std::optional(*sum + *terms[i]) : std::nullopt;
     }
   }
   sums.resize(chunks.size());
+  if (reuse != nullptr) reuse->inherited = inherited;
   return sums;
 }
 

@@ -9,14 +9,23 @@ namespace nqueens::audit {
 
 using PartValues = std::vector<std::optional<Count>>;
 
+/// What calls took from the folder, and what they added to it.
+struct Reuse {
+  /// For each item of the latest call, whether the folder had its whole value.
+  std::vector<bool> inherited;
+  /// The units or row sets that all the calls computed.
+  std::size_t computed = 0;
+};
+
 /// Throws InputError for an id that is no unit of the job.
 PartValues compute_units(const SharedJob& job, const Config& config, std::span<const std::uint32_t> ids,
-                         const Options& options, WorkerOptions workers);
+                         const Options& options, WorkerOptions workers, Reuse* reuse = nullptr);
 
 PartValues compute_parts(int n, Part part, std::span<const std::uint32_t> row_sets, const Options& options,
-                         WorkerOptions workers);
+                         WorkerOptions workers, Reuse* reuse = nullptr);
 
-PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers);
+PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers,
+                          Reuse* reuse = nullptr);
 
 /// That of `split`, as far as the options allow it.
 Config split_config(int n, Options options);

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
 #include <utility>
 
+#include "audit/foreign_values.hpp"
 #include "audit/symmetric.hpp"
 #include "base/text.hpp"
-#include "ledger/job_name.hpp"
+#include "ledger/ledger.hpp"
 #include "methods/table.hpp"
 
 namespace nqueens::audit {
@@ -25,23 +27,54 @@ void judge_run(const ReportedRun& run, Report& report) {
     report.not_confirmed.push_back(fmt::format("The run by {} is unfinished, with {} of {}.", status.scheme,
                                                status.units_done, counted(status.units, "unit")));
   }
+  for (const std::string& device : status.wrong_devices) {
+    report.not_confirmed.push_back(fmt::format(
+        "In the run by {}, {} was proved wrong, and no value rests on its word alone.", status.scheme, device));
+  }
   if (status.units_confirmed < status.units_done) {
-    report.not_confirmed.push_back(fmt::format("In the run by {}, {} of {} have a value from one engine only.",
+    report.not_confirmed.push_back(fmt::format("In the run by {}, {} of {} have a value from one opinion only.",
                                                status.scheme, status.units_done - status.units_confirmed,
                                                counted(status.units, "unit")));
   }
   report.commands.push_back(fmt::format("head -n -1 {} | sha256sum", run.file));
-  report.commands.push_back(fmt::format("nqueens verify {} --sample 100 --seed \"$RANDOM\"", run.file));
+  report.commands.push_back(fmt::format("nqueens verify {} --sample 100", run.file));
   // Outside the report's folder, whose files a reader must not trust.
   report.commands.push_back(
       fmt::format("nqueens verify {} --all --run ~/audit-{}", run.file, run.exported.digest.substr(0, 16)));
 }
 
-/// The schemes of one method may differ only in name, and then one bug would give both the same wrong total.
-bool search_differently(const RunStatus& one, const RunStatus& other) {
-  const Config first = make_config(one.board, one.scheme, {});
-  const Config second = make_config(other.board, other.scheme, {});
-  return first.method != second.method || first.transposed != second.transposed;
+/// The part of a whole run's total that lies in units to which the other run gives the same value.
+double share_in_common(const ReportedRun& one, const ReportedRun& other) {
+  const auto values_of = [](const ReportedRun& run) {
+    std::istringstream text(run.exported.text);
+    return read_foreign_file(text).values;
+  };
+  const std::deque<ForeignValue> ours = values_of(one);
+  const std::deque<ForeignValue> theirs = values_of(other);
+  Count common;
+  for (std::size_t unit = 0; unit < ours.size(); ++unit) {
+    if (ours[unit].value == theirs.at(unit).value) common += ours[unit].value;
+  }
+  return one.status.total == 0 ? 1 : common.to_double() / one.status.total.value().to_double();
+}
+
+/// Why two whole runs are not two independent computations. Empty if they are.
+std::string why_dependent(const ReportedRun& one, const ReportedRun& other) {
+  for (const ReportedRun* run : {&one, &other}) {
+    for (const Contribution& part : run->status.contributions) {
+      if (ledger::opinion_of(part.engine, run->status.scheme) != 0) continue;
+      return fmt::format("The engine '{}' is unknown, so its run may repeat the other's computation.", part.engine);
+    }
+  }
+  const Config first = make_config(one.status.board, one.status.scheme, {});
+  const Config second = make_config(other.status.board, other.status.scheme, {});
+  if (first.method != second.method) return "";
+  // The schemes of one method may differ only in name, and then one bug would give both the same wrong total.
+  if (first.transposed == second.transposed) return "Both runs come from the same search.";
+  // Transposing moves nearly every solution to another unit, so a copy shows even if some of it was changed.
+  return share_in_common(one, other) > 0.5
+             ? "The run and the transposed run give their units the same values, so they count as one computation."
+             : "";
 }
 
 void judge_totals(Report& report) {
@@ -53,16 +86,16 @@ void judge_totals(Report& report) {
   }
   if (!report.faults.empty()) return;
   report.total = first.total ? first.total : last.total;
-  report.counted_twice = first.total && last.total && search_differently(first, last);
+  const std::string one_computation =
+      report.runs.size() == 2 && first.total && last.total
+          ? why_dependent(report.runs.front(), report.runs.back())
+          : "No different search, such as the transposed count or another method, has reached this total.";
+  report.counted_twice = one_computation.empty();
   const auto wholly_verified = [](const RunStatus& status) {
     return status.total && status.units_confirmed == status.units;
   };
   report.confirmed = report.counted_twice || wholly_verified(first) || wholly_verified(last);
-  if (report.total && !report.counted_twice) {
-    report.not_confirmed.insert(
-        report.not_confirmed.begin(),
-        "No different search, such as the transposed count or another method, has reached this total.");
-  }
+  if (report.total && !report.counted_twice) report.not_confirmed.insert(report.not_confirmed.begin(), one_computation);
   if (report.total && report.published && report.published->total != report.total) {
     report.not_confirmed.emplace_back("The total differs from the one published count, which nobody has confirmed.");
   }

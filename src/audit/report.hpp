@@ -24,7 +24,7 @@ struct Report {
   std::optional<Count> total;
   /// Whether two different searches gave it: two methods, or a count and its transposed one.
   bool counted_twice = false;
-  /// Whether that holds, or two engines gave every unit of one run.
+  /// Whether that holds, or two independent opinions gave every unit of one run.
   bool confirmed = false;
   std::optional<UniqueCounts> unique;
   std::optional<Published> published;

@@ -20,7 +20,7 @@ std::string verdict(const Report& report) {
   const std::string_view standing = !report.confirmed ? "It is **not confirmed**: a single wrong unit would go unseen."
                                     : report.counted_twice
                                         ? "It is **confirmed**: two different searches agree."
-                                        : "It is **confirmed**: two different engines gave the value of every unit.";
+                                        : "It is **confirmed**: two independent searches gave the value of every unit.";
   return fmt::format("The board has **{}** solutions. {}", report.total->to_string(), standing);
 }
 
@@ -54,7 +54,7 @@ std::string describe_run(const ReportedRun& run) {
   const RunStatus& status = run.status;
   std::string text = fmt::format(
       "\n## The run by `{0}`\n\nIts values are in [{1}]({1}), whose digest is `{2}`.\n\nOf its {3}, {4} have a value. "
-      "A second engine confirmed {5}, and a second device repeated {6} more. Disputes that were settled: {7}.\n\n"
+      "An independent search confirmed {5}, and a second device repeated {6} more. Disputes that were settled: {7}.\n\n"
       "| Role | Units | Time | Engine | Device | Host | Program | SHA-256 of its binary |\n"
       "|---|--:|--:|---|---|---|---|---|\n",
       status.scheme, run.file, run.exported.digest, counted(status.units, "unit"), status.units_done,

@@ -2,14 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "audit/published.hpp"
 #include "base/machine.hpp"
 #include "base/notes.hpp"
+#include "base/text.hpp"
 #include "devices/build.hpp"
+#include "devices/choice.hpp"
 #include "devices/workers.hpp"
-#include "ledger/folder.hpp"
 #include "ledger/writer.hpp"
 
 namespace nqueens::audit {
@@ -23,26 +25,39 @@ SharedJob job_named(const ledger::JobName& name, const Config& config) {
 
 }  // namespace
 
-ledger::Ledger read_ledger(const std::filesystem::path& folder, const Job& job, Method method) {
-  return ledger::read_ledger(folder, job, engines_of(method, job.board));
-}
-
-ledger::Ledger load_ledger(const std::filesystem::path& folder, const Job& job, Method method, const Options& options) {
-  ledger::Ledger ledger = read_ledger(folder, job, method);
-  for (const std::string& damage : ledger.damage()) warn(options, damage);
-  return ledger;
-}
-
 SavedRun::SavedRun(std::filesystem::path path, const Options& options)
     : folder(std::move(path)),
       name(ledger::identify_ledger(folder)),
       config(make_config(ledger::board_of(name), name.scheme, options)),
       job(job_named(name, config)),
-      ledger(load_ledger(folder, *job, config.method, options)) {}
+      ledger(ledger::load_ledger(folder, *job, options)) {
+  config.recorded = true;
+}
 
 std::string SavedRun::wrong_total(const Options& options) const {
   const std::optional<Count> total = ledger.total();
   return total ? compare_with_published(job->board, *total, options) : "";
+}
+
+std::vector<ledger::Source> sources_of(const Assignment& assignment) {
+  const ledger::Source cpu{.host = host_name(), .device = processor_name(), .engine = assignment.engine().name};
+  std::vector<ledger::Source> sources;
+  for (const cuda::Card& card : assignment.devices.cards) sources.emplace_back(cpu).device = device_of(card);
+  return sources.empty() ? std::vector{cpu} : sources;
+}
+
+Assignment without_wrong_gpus(Assignment assignment, const Work& work, const ledger::Ledger& ledger,
+                              const Options& options) {
+  std::vector<cuda::Card>& gpus = assignment.devices.cards;
+  const std::size_t wrong = std::erase_if(gpus, [&](const cuda::Card& gpu) {
+    if (!ledger.is_proved_wrong({.device = device_of(gpu)})) return false;
+    warn(options, fmt::format("passing over {}: it was proved wrong in this run", name_of(gpu)));
+    return true;
+  });
+  if (wrong == 0 || !gpus.empty()) return assignment;
+  if (options.device == Device::kCuda)
+    throw DeviceError("every chosen GPU was proved wrong in this run: use another device");
+  return choose_devices(work, {.device = Device::kCpu, .threads = options.threads});
 }
 
 Outcome schedule_and_save(const Assignment& assignment, const RecordRun& record, Role role, Hooks hooks) {
@@ -59,7 +74,7 @@ Outcome schedule_and_save(const Job& job, std::span<const Unit> units, std::vect
                         ledger::Source{.program = fmt::format("nqueens {} {}", build.version, build.commit),
                                        .host = host_name(),
                                        .device = worker.device,
-                                       .engine = worker.engine,
+                                       .engine = worker.engine.name,
                                        .role = role,
                                        .shard = record.shard});
   }
@@ -67,7 +82,21 @@ Outcome schedule_and_save(const Job& job, std::span<const Unit> units, std::vect
     writers.at(worker.name).save(values);
     then(worker, values);
   };
-  return schedule(units, std::move(workers), hooks);
+  const auto devices = static_cast<double>(workers.size());
+  double speed_of_one = workers.front().speed;  // a guess, until some work has been timed
+  hooks.on_progress = [&, then = hooks.on_progress](double finished, double speed) {
+    if (finished > 0) speed_of_one = speed / devices;
+    then(finished, speed);
+  };
+  Outcome outcome = schedule(units, std::move(workers), hooks);
+  if (!outcome.finished && outcome.units == 0) {
+    // Planning, reading the folder and starting the devices come on top, and the costs are only estimates.
+    constexpr double kStartSeconds = 60;
+    const double longest = std::max(std::ranges::max(units, {}, &Unit::cost).cost / speed_of_one, outcome.seconds);
+    hooks.on_warning(fmt::format("a unit takes up to about {} here, so a time limit should be at least {}",
+                                 format_duration(longest), format_duration(2 * longest + kStartSeconds)));
+  }
+  return outcome;
 }
 
 std::string describe_stop(std::size_t units) {

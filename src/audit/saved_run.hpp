@@ -4,15 +4,10 @@
 #include <filesystem>
 
 #include "devices/assignment.hpp"
-#include "ledger/ledger.hpp"
+#include "ledger/folder.hpp"
 #include "schedule/scheduler.hpp"
 
 namespace nqueens::audit {
-
-ledger::Ledger read_ledger(const std::filesystem::path& folder, const Job& job, Method method);
-
-/// The same, and warns of any damage in it.
-ledger::Ledger load_ledger(const std::filesystem::path& folder, const Job& job, Method method, const Options& options);
 
 /// A run whose board and method are taken from its folder.
 struct SavedRun {
@@ -29,14 +24,24 @@ struct SavedRun {
   ledger::Ledger ledger;
 };
 
-/// Computes the assignment, with each worker's values saved to a new file of the run as they arrive.
+/// Each of the assignment's devices as a ledger would name it.
+std::vector<ledger::Source> sources_of(const Assignment& assignment);
+
+/// Leaves out the GPUs that the ledger proves wrong. With none left, Device::kAuto takes the CPU, and Device::kCuda
+/// throws DeviceError.
+Assignment without_wrong_gpus(Assignment assignment, const Work& work, const ledger::Ledger& ledger,
+                              const Options& options);
+
+/// Computes the assignment, with each worker's values saved to a new file of the run as they arrive. If a stop comes
+/// before any has, it warns of the time that a unit needs.
 Outcome schedule_and_save(const Assignment& assignment, const RecordRun& record, Role role, Hooks hooks);
 
 /// The same for a job that belongs to no method.
 Outcome schedule_and_save(const Job& job, std::span<const Unit> units, std::vector<Worker> workers,
                           const RecordRun& record, Role role, Hooks hooks);
 
-/// What to tell of saved work that was stopped after finishing so many units.
+/// What to tell of saved work that was stopped after finishing so many units. examples/slurm/shards.sbatch looks
+/// for these words.
 std::string describe_stop(std::size_t units);
 
 }  // namespace nqueens::audit

@@ -1,9 +1,11 @@
 #include "audit/symmetric.hpp"
 
+#include <fmt/core.h>
+
 #include "audit/saved_run.hpp"
 #include "base/machine.hpp"
 #include "base/notes.hpp"
-#include "ledger/folder.hpp"
+#include "base/text.hpp"
 #include "schedule/progress.hpp"
 #include "solutions/turns.hpp"
 
@@ -33,12 +35,14 @@ Count count_unchanged(int n, Transform turn, const Options& options) {
     return outcome.total;
   }
   const RecordRun record{options.record->folder / job.scheme};
-  const ledger::Ledger saved = ledger::read_ledger(record.folder, job, {worker.engine});
-  for (const std::string& damage : saved.damage()) warn(options, damage);
+  const ledger::Ledger saved = ledger::load_ledger(record.folder, job, options);
   Count total;
   std::vector<Unit> lacking;
   for (std::size_t position = 0; position < job.units.size(); ++position) {
-    if (saved.is_disputed(position)) throw MismatchError(saved.describe_dispute(position));
+    if (saved.is_disputed(position)) {
+      throw MismatchError(fmt::format("{}. A symmetric count has no second opinion: remove {}, and count again",
+                                      saved.testimony(position), printable(record.folder.string())));
+    }
     if (const std::optional<Count> value = saved.value(position)) total += *value;
     else lacking.push_back(job.units[position]);
   }
@@ -54,7 +58,7 @@ Count count_unchanged(int n, Transform turn, const Options& options) {
 
 SymmetricCounts symmetric_counts(int n, const Options& options) {
   make_config(Board(n), {.threads = options.threads});  // which refuses a bad size or number of threads
-  if (options.record && options.record->folder.empty()) throw InputError("a run's folder needs a name");
+  if (options.record) ledger::require_own(options.record->folder, ledger::name_of({Board(n)}));
   if (n >= kSlowFrom) note(options, "counting the solutions that a half or quarter turn leaves unchanged");
   return {count_unchanged(n, kHalfTurn, options), count_unchanged(n, kQuarterTurn, options)};
 }

@@ -6,8 +6,7 @@
 
 namespace nqueens::audit {
 
-/// Recomputes the selected units and those in dispute, by another engine where it can, and saves the values in the
-/// run, whose ledger it then reads again. Units that this kind of device has verified before are not done twice.
+/// See verify_run(). It leaves the run with its ledger read again.
 Findings verify(SavedRun& saved, const VerifyOptions& selection, const Options& options);
 
 }  // namespace nqueens::audit

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "base/text.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens {
@@ -20,7 +21,7 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   if (file && !error) return;
   const std::string cause = file ? error.message() : std::generic_category().message(errno);
   std::filesystem::remove(draft, error);
-  throw StorageError(fmt::format("cannot write {}: {}", path.string(), cause));
+  throw StorageError(fmt::format("cannot write {}: {}", printable(path.string()), cause));
 }
 
 }  // namespace nqueens

@@ -112,6 +112,6 @@ std::string processor_name(const fs::path& root) {
   return cores.empty() ? system_names().machine : listed(std::vector<std::string_view>(cores.begin(), cores.end()));
 }
 
-std::string host_name() { return system_names().nodename; }
+std::string host_name() { return std::string(trimmed(printable(system_names().nodename))); }
 
 }  // namespace nqueens

@@ -97,8 +97,23 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(result, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, '?');
+  // UTF-8 sorts as its code points do, so ranges of characters are ranges of strings.
+  const auto within = [](std::string_view character, std::string_view first, std::string_view end) {
+    return first <= character && character < end;
+  };
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view one = first_character(text);
+    text.remove_prefix(one.size());
+    // Overlong forms, surrogates and numbers past U+10FFFF have the shape of UTF-8, and are not.
+    const bool valid = one.size() == 1 ? one < "\x80"
+                                       : within(one, "\u0080", "\xe0") || within(one, "\u0800", "\xed\xa0") ||
+                                             within(one, "\ue000", "\xf0") || within(one, "\U00010000", "\xf4\x90");
+    // From U+2028 come the separators of lines and the marks that reverse the text after them.
+    const bool control = one < " " || within(one, "\x7f", "\u00a0") || within(one, "\u2028", "\u202f") ||
+                         within(one, "\u2065", "\u206a");
+    result += !valid ? "\ufffd" : control ? "?" : one;
+  }
   return result;
 }
 

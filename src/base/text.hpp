@@ -41,7 +41,7 @@ std::vector<std::string_view> split_at(std::string_view text, char separator);
 
 std::string_view trimmed(std::string_view text);
 
-/// Replaces control characters, so that the text stays on one line and cannot steer a terminal.
+/// Replaces control characters and invalid UTF-8, so that the text stays on one line and cannot steer a terminal.
 std::string printable(std::string_view text);
 
 /// "a", "a and b", "a, b and c".

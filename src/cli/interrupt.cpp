@@ -12,7 +12,8 @@
 namespace nqueens::cli {
 namespace {
 
-constexpr std::array kSignals = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
+// Schedulers send the last three as warnings before they kill.
+constexpr std::array kSignals = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU};
 constexpr double kPollSeconds = 0.05;
 constexpr double kLastResortSeconds = 4.5;
 

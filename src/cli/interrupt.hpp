@@ -7,9 +7,9 @@
 
 namespace nqueens::cli {
 
-/// While one exists, SIGINT, SIGTERM, SIGHUP, SIGUSR1 and the time limit request a stop. If it still exists four and a
-/// half seconds later, the process ends with status 3, whatever it is stuck in. Keep it until the command
-/// ends: the handlers stay, so that a repeated signal cannot kill a process that is ending well.
+/// While one exists, SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU and the time limit request a stop. If it still
+/// exists four and a half seconds later, the process ends with status 3, whatever it is stuck in. Keep it until the
+/// command ends: the handlers stay, so that a repeated signal cannot kill a process that is ending well.
 class Interrupt {
  public:
   explicit Interrupt(std::optional<double> time_limit = {});

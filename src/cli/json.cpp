@@ -44,8 +44,7 @@ Json as_object(const RunStatus& status) {
           {"done", status.done},
           {"units", status.units},
           {"units_done", status.units_done},
-          // As released, this field takes a second device as well as a second engine.
-          {"units_confirmed", status.units_confirmed + status.units_repeated},
+          {"units_confirmed", status.units_confirmed},
           {"disputed", unit_numbers(status.disputed)},
           {"settled", unit_numbers(status.settled)},
           {"damaged_files", status.damaged_files},
@@ -54,8 +53,9 @@ Json as_object(const RunStatus& status) {
           {"shards", status.shards},
           {"unfinished_shards", status.unfinished_shards},
           {"contributions", as_objects(status.contributions)},
-          {"units_confirmed_by_engine", status.units_confirmed},
-          {"units_repeated", status.units_repeated}};
+          {"units_repeated", status.units_repeated},
+          {"wrong_devices", status.wrong_devices},
+          {"units_distrusted", status.units_distrusted}};
 }
 
 }  // namespace
@@ -103,7 +103,10 @@ void print_json(const Findings& findings) {
                 {"gained_nothing", findings.gained_nothing},
                 {"file_total", or_null(findings.file_total)},
                 {"unfinished", !findings.unfinished.empty()},
-                {"results", findings.results}});
+                {"results", findings.results},
+                {"inherited", findings.inherited},
+                {"seed", findings.seed ? Json(std::to_string(*findings.seed)) : Json()},
+                {"rules_out", findings.rules_out}});
 }
 
 std::string to_json(const audit::Report& report) {

@@ -7,6 +7,7 @@
 
 #include "audit/symmetric.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/context.hpp"
 #include "cli/json.hpp"
@@ -56,7 +57,7 @@ Status run_report(const Arguments& arguments) {
   const audit::Report report = audit::make_report(std::move(runs), context.options);
   context.console.erase_bar();
   write_folder(out, report);
-  print_line((out / "report.md").string());
+  print_line(printable((out / "report.md").string()));
   for (const std::string& fault : report.faults) say(fault);
   if (!report.faults.empty()) return Status::kFault;
   if (!report.confirmed) say("the total is not confirmed, and the report says so");

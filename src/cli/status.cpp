@@ -1,6 +1,7 @@
 // nqueens status
 #include <fmt/core.h>
 
+#include "base/notes.hpp"
 #include "base/text.hpp"
 #include "cli/common_options.hpp"
 #include "cli/context.hpp"
@@ -30,13 +31,20 @@ std::string describe_rate(double share_per_hour) {
 
 void show_row(std::string_view heading, std::string_view text) { show(fmt::format("{:<11}{}\n", heading, text)); }
 
+void show_disputes(std::string_view heading, std::span<const Dispute> disputes) {
+  for (const Dispute& dispute : disputes.first(std::min(disputes.size(), kMostTold))) {
+    show_row(heading, (dispute.value ? fmt::format("as {}: ", dispute.value->to_string()) : "") + dispute.testimony);
+  }
+  if (disputes.size() > kMostTold) show_row(heading, counted(disputes.size(), "unit") + " in all, which --json lists");
+}
+
 void show_report(const RunStatus& status) {
   show_row("run", ledger::describe(ledger::name_of({status.board, status.scheme})));
   show_row("done", fmt::format("{} by cost, {} of {}", format_share(status.done), status.units_done,
                                counted(status.units, "unit")));
-  show_row("confirmed", counted(status.units_confirmed, "unit") + " by a second engine");
+  show_row("confirmed", counted(status.units_confirmed, "unit") + " by an independent search");
   if (status.units_repeated > 0)
-    show_row("repeated", counted(status.units_repeated, "unit") + " by the same engine on a second device");
+    show_row("repeated", counted(status.units_repeated, "unit") + " by the same search on a second device");
   if (status.done_per_hour) show_row("rate", describe_rate(*status.done_per_hour));
   if (status.units_done < status.units) {
     show_row("time left", status.seconds_left ? format_duration(*status.seconds_left) : "not known yet");
@@ -45,11 +53,11 @@ void show_report(const RunStatus& status) {
                                          as_ranges(status.unfinished_shards), status.shards));
     }
   }
-  for (const Dispute& dispute : status.disputed) show_row("in dispute", dispute.testimony);
-  if (!status.disputed.empty()) show_row("", "verify settles a dispute, or says what will");
-  for (const Dispute& dispute : status.settled) {
-    show_row("settled", fmt::format("as {}: {}", dispute.value.value().to_string(), dispute.testimony));
-  }
+  if (status.units_distrusted > 0)
+    show_row("to redo", counted(status.units_distrusted, "unit") + " that only a device that was proved wrong gave");
+  show_disputes("in dispute", status.disputed);
+  if (!status.disputed.empty()) show_row("", "verify --device cpu settles a dispute");
+  show_disputes("settled", status.settled);
   for (const Contribution& part : status.contributions) {
     show_row(part.role == Role::kCount ? "counted" : "verified",
              fmt::format("{} ({}) in {} by {} on {} of {}, {}", format_share(part.share), counted(part.units, "unit"),

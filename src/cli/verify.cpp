@@ -53,10 +53,11 @@ Status run_verify(const Arguments& arguments) {
     for (const std::string& result : findings.results) print_line(result);
   }
   if (!is_file && !selection.against) {
-    say(fmt::format("{} confirmed by a second engine, {} only repeated on a second device, and {} gained nothing{}",
-                    counted(findings.confirmed, "unit"), findings.repeated, findings.gained_nothing,
-                    findings.gained_nothing > 0 ? ", as there is no other engine or device here" : ""));
+    say(fmt::format("{} confirmed by an independent search, {} only repeated on a second device, and {} neither",
+                    counted(findings.confirmed, "unit"), findings.repeated, findings.gained_nothing));
   }
+  if (findings.seed) say(fmt::format("--seed {} draws this sample again", *findings.seed));
+  if (!findings.rules_out.empty()) say(findings.rules_out);
   if (!findings.unfinished.empty()) say(findings.unfinished);
   if (findings.mismatches > 0) return Status::kFault;
   if (!findings.wrong_total.empty()) throw MismatchError(findings.wrong_total);
@@ -70,15 +71,15 @@ Command verify_command() {
           .summary = "Recompute the values of a record run or of a published file",
           .usage = "DIR|FILE [--sample K | --all] [options]",
           .description =
-              "Recomputes a sample of the units, and those in dispute, by another engine where it can. It saves its "
-              "values in the run, and resumes. A mismatch names the devices, gives status 1 and leaves the unit in "
-              "dispute. A FILE is an export, or records of ColorSplit or pnqueens: it is checked in itself, and then a "
-              "sample is recomputed.",
+              "Recomputes a sample of the units, and those in dispute, by an independent search where it can. It saves "
+              "its values in the run, and --all resumes. A value that differs from a stored one gives status 1, and is "
+              "settled if the devices allow it. A FILE is an export, or records of ColorSplit or pnqueens: it is "
+              "checked in itself, and then a sample is recomputed.",
           .options =
               {{.name = "PATH", .help = "A run's folder, or a file", .completion = Completion::kFile, .required = true},
                {"--sample", "K", "How many to recompute; 32 by default"},
                {"--all", "", "Recompute everything"},
-               {"--seed", "SEED", "Draw the sample by this number, and not by the run's digest"},
+               {"--seed", "SEED", "Draw the sample by this number, and not at random"},
                {.name = "--against",
                 .value = "FILE",
                 .help = "Compare a run with another's export, ColorSplit's chunks or pnqueens's row sets",
@@ -86,7 +87,7 @@ Command verify_command() {
                {"--size", "N", "The board of a file that does not say it"},
                {.name = "--run",
                 .value = "DIR",
-                .help = "With a file: keep the recomputed values in this folder, to resume",
+                .help = "With a file and --all: keep the recomputed values in this folder, to resume",
                 .completion = Completion::kFolder},
                shard_option(),
                device_option(),

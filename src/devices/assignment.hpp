@@ -36,14 +36,13 @@ Work whole_count(const Board& board, const Config& config);
 struct Assignment : Work {
   Assignment(Work work, Devices chosen);
 
-  [[nodiscard]] EngineId engine() const { return engine_of(config, job->board, devices.processor()); }
-  [[nodiscard]] double cost() const { return cost_of(units); }
-  [[nodiscard]] std::optional<AuditEngine> audit_engine() const {
-    return method_of(config.method).audit_engine(job->board, devices.processor());
+  [[nodiscard]] EngineId engine() const {
+    return config.for_audit ? config.for_audit->id : method_of(config.method).usual_engine(devices.processor());
   }
+  [[nodiscard]] double cost() const { return cost_of(units); }
   /// A guess at the cost that `some` devices finish in a second, with this engine.
   [[nodiscard]] double speed_of(const Devices& some) const {
-    return some.speed(config.method) / (config.for_audit ? audit_engine().value().slowness : 1);
+    return some.speed(config.method) / (config.for_audit ? config.for_audit->slowness : 1);
   }
   [[nodiscard]] double guessed_seconds() const { return cost() / speed_of(devices); }
 

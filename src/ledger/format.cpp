@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "base/text.hpp"
@@ -37,24 +36,23 @@ std::string header_body(const JobName& job, const Source& source) {
   return field(kMagic, std::to_string(kVersion)) + field("id", source.id) + field("board", job.board) +
          field("scheme", job.scheme) + field("program", source.program) +
          (source.binary.empty() ? "" : field("binary", source.binary)) + field("host", source.host) +
-         field("device", source.device) + field("engine", source.engine.name) +
+         field("device", source.device) + field("engine", source.engine) +
          field("role", source.role == Role::kVerify ? "verify" : "count") +
          field("shard", fmt::format("{}/{}", source.shard.index, source.shard.count)) +
          field("started", std::to_string(source.started));
 }
 
-std::optional<Header> to_header(Fields& fields, std::span<const EngineId> engines) {
+std::optional<Header> to_header(Fields& fields) {
   const std::optional<Shard> shard = to_shard(fields["shard"]);
   const std::optional<std::uint64_t> started = to_number(fields["started"]);
   if (to_number(fields[std::string(kMagic)]) != kVersion || !shard || !started) return std::nullopt;
-  const auto known = std::ranges::find(engines, fields["engine"], &EngineId::name);
   return Header{.job = {fields["board"], fields["scheme"]},
                 .source = {.id = fields["id"],
                            .program = fields["program"],
                            .binary = fields["binary"],
                            .host = fields["host"],
                            .device = fields["device"],
-                           .engine = known != engines.end() ? *known : EngineId{fields["engine"], Processor::kCuda},
+                           .engine = fields["engine"],
                            .role = fields["role"] == "verify" ? Role::kVerify : Role::kCount,
                            .shard = *shard,
                            .started = *started},
@@ -87,8 +85,7 @@ std::string to_text(const Record& record, const Header& header) {
   return fmt::format("{} {}\n", body, record_checksum(body, header));
 }
 
-LedgerParser::LedgerParser(std::istream& stream, std::span<const EngineId> engines)
-    : reader_(stream, kLongestLine), engines_(engines) {}
+LedgerParser::LedgerParser(std::istream& stream) : reader_(stream, kLongestLine) {}
 
 bool LedgerParser::next_line() {
   while (const std::optional<std::string_view> line = reader_.next()) {
@@ -118,7 +115,7 @@ std::optional<Header> LedgerParser::read_header() {
   if (to_number(number) > kVersion && !is_sound_after(field(kMagic, std::to_string(kVersion)))) {
     throw InputError(fmt::format("its format, version {}, needs a newer nqueens", number));
   }
-  return is_sound_after(version) ? to_header(fields, engines_) : std::nullopt;
+  return is_sound_after(version) ? to_header(fields) : std::nullopt;
 }
 
 void LedgerParser::read_records(const Header& header, const std::function<void(const std::optional<Record>&)>& visit) {

@@ -5,7 +5,6 @@
 #include <functional>
 #include <iosfwd>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,7 +13,6 @@
 #include "nqueens/count.hpp"
 #include "nqueens/options.hpp"
 #include "nqueens/runs.hpp"
-#include "schedule/engine.hpp"
 
 namespace nqueens::ledger {
 
@@ -28,7 +26,7 @@ struct Source {
   std::string binary;
   std::string host;
   std::string device;
-  EngineId engine;
+  std::string engine;
   Role role = Role::kCount;
   Shard shard;
   /// Milliseconds since 1970. Times serve only to show a rate.
@@ -58,8 +56,7 @@ std::string to_text(const Record& record, const Header& header);
 /// Reads one file from its start.
 class LedgerParser {
  public:
-  /// An engine that is not among `engines` is taken for a card's, whose values on two hosts never count twice.
-  explicit LedgerParser(std::istream& stream, std::span<const EngineId> engines = {});
+  explicit LedgerParser(std::istream& stream);
 
   /// Empty if the header is cut or damaged. Throws InputError if the file has a newer format.
   std::optional<Header> read_header();
@@ -74,7 +71,6 @@ class LedgerParser {
   bool next_line();
 
   LineReader reader_;
-  std::span<const EngineId> engines_;
   std::string line_;
 };
 

@@ -40,8 +40,15 @@ Board board_of(const JobName& name) {
 
 std::string describe(const JobName& name) {
   const std::size_t space = name.board.find(' ');
-  if (space == std::string::npos) return fmt::format("n={} by {}", name.board, name.scheme);
-  return fmt::format("n={} (open squares{}) by {}", name.board.substr(0, space), name.board.substr(space), name.scheme);
+  const std::string squares =
+      space == std::string::npos ? "" : fmt::format(" (open squares{})", name.board.substr(space));
+  return fmt::format("n={}{}{}{}", name.board.substr(0, space), squares, name.scheme.empty() ? "" : " by ",
+                     name.scheme);
+}
+
+std::string describe_clash(const JobName& found, const JobName& wanted) {
+  return fmt::format("it belongs to {}, not to {}: give each run a folder of its own", describe(found),
+                     describe(wanted));
 }
 
 }  // namespace nqueens::ledger

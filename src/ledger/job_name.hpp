@@ -21,6 +21,9 @@ JobName name_of(const Job& job);
 /// A board with the same open squares as the one named. Throws InputError.
 Board board_of(const JobName& name);
 
+/// Why a file or folder of the job `found` is refused.
+std::string describe_clash(const JobName& found, const JobName& wanted);
+
 /// For messages: "n=12 by split".
 std::string describe(const JobName& name);
 

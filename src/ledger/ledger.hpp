@@ -1,4 +1,4 @@
-// What the files of a run's folder say, taken together.
+// What the files of a run's folder say, and what of that can be believed.
 #pragma once
 
 #include <cstddef>
@@ -33,19 +33,11 @@ struct Attempt {
   std::uint64_t milliseconds = 0;
 };
 
-/// Who gave a value.
-enum class Support : std::uint8_t {
-  kSingle,     ///< One engine on one device, however often.
-  kRepeated,   ///< One engine on several devices. That rules out a faulty device, but not a bug.
-  kConfirmed,  ///< Two engines.
-};
-
 /// A set of facts: neither the order of files and records nor their repetition changes what follows from it.
-/// Units go by their position in the job, which must outlive the ledger.
-class Ledger {
+/// Units go by their position in the job, which must outlive this.
+class Facts {
  public:
-  /// `engines` are those that the job's method has.
-  Ledger(const Job& job, std::vector<EngineId> engines);
+  explicit Facts(const Job& job);
 
   /// Adds what is sound in a file, and notes the rest in damage(). Throws InputError if the file belongs to another
   /// job or to a newer format.
@@ -56,31 +48,18 @@ class Ledger {
   [[nodiscard]] std::span<const Attempt> attempts() const { return attempts_; }
   [[nodiscard]] const Source& source_of(const Fact& fact) const { return attempts_[fact.source].source; }
   [[nodiscard]] std::span<const Fact> facts(std::size_t position) const { return facts_[position]; }
+  /// Whether the unit was given different values.
+  [[nodiscard]] bool is_contested(std::size_t position) const;
   /// A line for each file that is not wholly sound.
   [[nodiscard]] std::span<const std::string> damage() const { return damage_; }
-
-  /// The unit's only value, or among several, the only one on which two engines agree. Two devices are enough if all
-  /// the values are of one engine.
-  [[nodiscard]] std::optional<Count> value(std::size_t position) const;
-  [[nodiscard]] bool is_disputed(std::size_t position) const { return !facts_[position].empty() && !value(position); }
-  [[nodiscard]] Support support(std::size_t position, Count value) const;
-  /// Empty unless every unit has its value.
-  [[nodiscard]] std::optional<Count> total() const;
-
   /// The unit with each of its values, and who gave it.
   [[nodiscard]] std::string testimony(std::size_t position) const;
-  /// The testimony, and what a user can do to settle the unit.
-  [[nodiscard]] std::string describe_dispute(std::size_t position) const;
 
  private:
-  using SameWitness = bool (*)(const Source&, const Source&);
-
-  [[nodiscard]] bool has_two_witnesses(std::size_t position, Count value, SameWitness same) const;
   std::uint32_t attempt_of(const Header& header, const std::string& file);
   bool add_record(const Record& record, std::uint32_t attempt);
 
   const Job* job_;
-  std::vector<EngineId> engines_;
   Count permutations_;
   std::vector<std::vector<Fact>> facts_;
   std::vector<Attempt> attempts_;
@@ -88,10 +67,68 @@ class Ledger {
   std::vector<std::string> damage_;
 };
 
-/// A card carries its UUID from host to host, but a CPU is known only by its host.
-bool same_device(const Source& one, const Source& other);
-
 /// n!, which no count on a board of that size can exceed.
 Count permutations(int n);
+
+// The rules of trust, which trust.cpp defines. Nothing else decides whether a value stands or is confirmed.
+
+/// A set of opinions, with a bit for each. An opinion is a body of search code: engines that run the same code give one
+/// opinion between them, on however many devices, since a bug would repeat in all of them.
+using Opinions = std::uint32_t;
+
+/// Empty for an engine that is not known to compute this scheme.
+Opinions opinion_of(std::string_view engine, std::string_view scheme);
+
+/// A GPU carries its UUID from host to host, but a CPU is known only by its host.
+bool same_device(const Source& one, const Source& other);
+
+bool is_on_cpu(const Source& source);
+
+/// Who vouches for a value.
+enum class Support : std::uint8_t {
+  kNone,       ///< The unit has no value that stands.
+  kSingle,     ///< One opinion on one device, however often.
+  kRepeated,   ///< One opinion on several devices. That rules out a faulty device, but not a bug.
+  kConfirmed,  ///< Two opinions.
+};
+
+/// The facts, judged.
+///  - A device is proved wrong if it gave one value where two opinions gave another. From then on it vouches only for
+///    values that it reached by two opinions itself, which lets a machine with nothing but its CPU finish a run.
+///  - A unit's only value stands if any device vouches for it.
+///  - Of several values, one stands if it alone is confirmed.
+class Ledger : public Facts {
+ public:
+  explicit Ledger(Facts all);
+
+  [[nodiscard]] std::optional<Count> value(std::size_t position) const;
+  [[nodiscard]] Support support(std::size_t position) const;
+  [[nodiscard]] bool is_disputed(std::size_t position) const { return is_contested(position) && !value(position); }
+  /// Empty unless every unit has its value.
+  [[nodiscard]] std::optional<Count> total() const;
+
+  /// Those that vouch for any of the unit's values.
+  [[nodiscard]] Opinions opinions(std::size_t position) const;
+  [[nodiscard]] bool is_proved_wrong(const Source& device) const;
+  /// "DEVICE of HOST" for each.
+  [[nodiscard]] std::vector<std::string> wrong_devices() const;
+
+  /// For a unit that has facts but no value: why not, and what a user can do about it.
+  [[nodiscard]] std::string describe_doubt(std::size_t position) const;
+
+ private:
+  using Facts::add_file;
+
+  [[nodiscard]] bool vouches(std::size_t position, const Fact& fact) const;
+  /// Those that gave this value in the facts that `counts`.
+  [[nodiscard]] Opinions opinions_for(std::size_t position, Count value, const auto& counts) const;
+  [[nodiscard]] bool is_confirmed(std::size_t position, Count value) const;
+
+  // By attempt.
+  std::vector<Opinions> opinion_;
+  std::vector<bool> on_wrong_device_;
+  /// An attempt for each device that was proved wrong.
+  std::vector<std::uint32_t> proved_wrong_;
+};
 
 }  // namespace nqueens::ledger

@@ -56,12 +56,11 @@ std::vector<Contribution> contributions_of(std::span<const Attempt> attempts, st
   for (const Attempt& attempt : attempts) {
     if (attempt.units == 0) continue;
     const Source& source = attempt.source;
-    const Contribution blank{source.host, source.device, source.engine.name, source.program, source.role, 0, 0,
+    const Contribution blank{source.host, source.device, source.engine, source.program, source.role, 0, 0,
                              0,           source.binary};
     Contribution& sum =
         by_author
-            .try_emplace({source.role, source.host, source.device, source.engine.name, source.program, source.binary},
-                         blank)
+            .try_emplace({source.role, source.host, source.device, source.engine, source.program, source.binary}, blank)
             .first->second;
     sum.units += attempt.units;
     sum.share += attempt.cost / total_cost;
@@ -85,23 +84,24 @@ RunStatus summarize(const Ledger& ledger) {
                    .units = units.size(),
                    .damaged_files = ledger.damage().size(),
                    .shards = latest_shard_count(ledger.attempts()),
-                   .contributions = contributions_of(ledger.attempts(), units.size(), total_cost)};
+                   .contributions = contributions_of(ledger.attempts(), units.size(), total_cost),
+                   .wrong_devices = ledger.wrong_devices()};
   std::set<std::uint64_t> unfinished;
   double cost_left = 0;
   for (std::size_t position = 0; position < units.size(); ++position) {
-    const std::span<const Fact> facts = ledger.facts(position);
     if (const std::optional<Count> value = ledger.value(position)) {
       ++status.units_done;
-      const Support support = ledger.support(position, *value);
+      const Support support = ledger.support(position);
       if (support == Support::kConfirmed) ++status.units_confirmed;
       if (support == Support::kRepeated) ++status.units_repeated;
-      if (std::ranges::count(facts, *value, &Fact::value) < std::ssize(facts)) {
+      if (ledger.is_contested(position))
         status.settled.push_back({units[position].id, value, ledger.testimony(position)});
-      }
     } else {
       cost_left += units[position].cost;
       unfinished.insert(position % status.shards);
-      if (!facts.empty()) status.disputed.push_back({units[position].id, std::nullopt, ledger.testimony(position)});
+      if (ledger.is_contested(position))
+        status.disputed.push_back({units[position].id, std::nullopt, ledger.testimony(position)});
+      else if (!ledger.facts(position).empty()) ++status.units_distrusted;
     }
   }
   status.unfinished_shards.assign(unfinished.begin(), unfinished.end());

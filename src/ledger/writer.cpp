@@ -13,6 +13,8 @@
 #include <sstream>
 #include <system_error>
 
+#include "base/text.hpp"
+#include "ledger/folder.hpp"
 #include "ledger/sha256.hpp"
 #include "nqueens/errors.hpp"
 
@@ -47,7 +49,7 @@ void require_saved(const std::error_code& error, const fs::path& path) {
   if (!error) return;
   const bool gone = error == std::errc::no_such_file_or_directory;
   throw StorageError(
-      fmt::format("cannot save to {}: {}. {}", path.string(), error.message(),
+      fmt::format("cannot save to {}: {}. {}", printable(path.string()), error.message(),
                   gone ? "The folder or the file is gone: the same command redoes whatever was lost with it"
                        : "What was saved before is intact, and the same command resumes"));
 }
@@ -72,6 +74,27 @@ Source started_now(Source source) {
   return source;
 }
 
+/// Lets one process at a time into a folder that has no ledger file yet, so that the first file decides whose it is.
+/// Making a folder is atomic on every file system, where locks are not.
+class FirstWriter {
+ public:
+  explicit FirstWriter(const fs::path& folder) : marker_(folder / ".starting") {
+    // A marker that lasts this long was left by a process that was killed.
+    constexpr double kPatienceSeconds = 3;
+    const Stopwatch waited;
+    std::error_code error;
+    while (!find_job(folder) && !fs::create_directory(marker_, error) && waited.seconds() < kPatienceSeconds) {
+      pause(0.01, {});
+    }
+  }
+  FirstWriter(const FirstWriter&) = delete;
+  FirstWriter& operator=(const FirstWriter&) = delete;
+  ~FirstWriter() { rmdir(marker_.c_str()); }
+
+ private:
+  fs::path marker_;
+};
+
 }  // namespace
 
 LedgerWriter::LedgerWriter(const fs::path& folder, const Job& job, Source source)
@@ -80,6 +103,8 @@ LedgerWriter::LedgerWriter(const fs::path& folder, const Job& job, Source source
   std::error_code error;
   fs::create_directories(folder, error);
   require_saved(error, folder);
+  const FirstWriter turn(folder);
+  require_own(folder, header_.job);
   // The file gets its name only when its header is whole, so that no reader takes it for damaged.
   const fs::path draft = folder / fmt::format(".{}", header_.source.id);
   error = put(draft, O_WRONLY | O_CREAT | O_EXCL, to_text(header_));

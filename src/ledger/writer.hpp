@@ -14,7 +14,8 @@ namespace nqueens::ledger {
 /// synced drives and NFS may show nothing of a file that is still open. Every failure throws StorageError.
 class LedgerWriter {
  public:
-  /// Creates the folder if need be. The source gets its id, its binary and its start here.
+  /// Creates the folder if need be. The source gets its id, its binary and its start here. Throws InputError as
+  /// require_own() does, even if the other job starts at the same moment.
   LedgerWriter(const std::filesystem::path& folder, const Job& job, Source source);
 
   /// Returns once the values are on the disk.

@@ -24,6 +24,14 @@ inline constexpr std::string_view kTriples = "triples";  ///< Subproblems that t
 inline constexpr std::string_view kNodes = "nodes";      ///< Queens placed.
 inline constexpr std::string_view kLeaves = "leaves";    ///< Whole placements of one colour.
 
+/// Another way to the same values on the same processor.
+struct AuditEngine {
+  EngineId id;
+  double slowness = 1;  ///< Roughly its time over that of the usual engine.
+  /// Whether it is the usual engine without a rule that those of both processors rely on.
+  bool tests_common_rule = false;
+};
+
 /// All that decides a job and its engines, apart from the board and the device.
 struct Config {
   Method method{};
@@ -32,8 +40,10 @@ struct Config {
   std::size_t memory = Options().memory;
   bool transposed = false;
   bool count_work = false;
-  /// Asks for the method's audit engine in place of its usual one.
-  bool for_audit = false;
+  /// One of the method's audit engines, in place of its usual one.
+  std::optional<AuditEngine> for_audit;
+  /// The values go into a ledger, so the engine must not borrow code from one that will be asked to confirm them.
+  bool recorded = false;
 };
 
 /// A rule that cuts boards into units. Ledgers store its name, so its units and their values never change.
@@ -49,14 +59,6 @@ struct Depths {
   int least = 0;
   int usual = 0;
   int most = 0;
-};
-
-/// A second way to the same values on the same processor.
-struct AuditEngine {
-  EngineId id;
-  double slowness = 1;  ///< Roughly its time over that of the usual engine.
-  /// Whether it does without a rule that the usual engines of both processors rely on.
-  bool tests_common_rule = false;
 };
 
 class CountingMethod {
@@ -102,9 +104,9 @@ class CountingMethod {
   /// Empty if this engine takes no depth.
   [[nodiscard]] virtual std::optional<Depths> depths(int /*n*/, Processor /*processor*/) const { return std::nullopt; }
 
-  [[nodiscard]] virtual std::optional<AuditEngine> audit_engine(const Board& /*board*/, Processor /*processor*/) const {
-    return std::nullopt;
-  }
+  /// The fastest first. On the CPU one of them must search by code of its own, so that any machine can settle a
+  /// dispute.
+  [[nodiscard]] virtual std::vector<AuditEngine> audit_engines(const Board& board, Processor processor) const = 0;
 
   /// For a CPU engine whose time does not follow the nodes: gives each of these units of the job, which come by rising
   /// id, the cost that takes as long at Traits::nodes_per_core_second.

@@ -133,20 +133,6 @@ std::string engines_that(const std::function<bool(const UsualEngine&)>& take) {
   return listed(names);
 }
 
-std::vector<EngineId> engines_of(Method id, const Board& board) {
-  std::vector<EngineId> engines;
-  for (const Processor processor : {Processor::kCpu, Processor::kCuda}) {
-    engines.push_back(method_of(id).usual_engine(processor));
-    if (const auto audit = method_of(id).audit_engine(board, processor)) engines.push_back(audit->id);
-  }
-  return engines;
-}
-
-EngineId engine_of(const Config& config, const Board& board, Processor processor) {
-  const CountingMethod& method = method_of(config.method);
-  return config.for_audit ? method.audit_engine(board, processor).value().id : method.usual_engine(processor);
-}
-
 Config make_config(const Board& board, const Options& options) {
   const MethodRow& row = row_of(options.method ? *options.method : default_method(board, options));
   require_suited(*row.method, board, options);
@@ -155,7 +141,8 @@ Config make_config(const Board& board, const Options& options) {
           .symmetry = options.symmetry.value_or(Symmetry::kFull),
           .depth = options.depth,
           .memory = std::min(options.memory, memory_limit().value_or(SIZE_MAX) / 2),
-          .transposed = options.transposed};
+          .transposed = options.transposed,
+          .recorded = options.record.has_value()};
 }
 
 Config make_config(const Board& board, std::string_view scheme, Options options) {

@@ -50,12 +50,6 @@ std::vector<UsualEngine> usual_engines();
 /// For messages: "dfs-cpu and dfs-cuda".
 std::string engines_that(const std::function<bool(const UsualEngine&)>& take);
 
-/// Every engine that can give values of this board by this method.
-std::vector<EngineId> engines_of(Method id, const Board& board);
-
-/// The one that this configuration makes.
-EngineId engine_of(const Config& config, const Board& board, Processor processor);
-
 /// Throws InputError if the options do not go with each other or with the board.
 Config make_config(const Board& board, const Options& options);
 

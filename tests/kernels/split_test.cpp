@@ -138,7 +138,9 @@ TEST(SplitOnCard, WindowsGiveTheValuesOfUnsharedTables) {
 
 TEST(SplitOnCard, OnlyCountsWithTracksMakeRoomForWindows) {
   const auto usual = [](const Board& board, bool for_audit) {
-    return split::kernels().tunings(board, {.for_audit = for_audit}, card()).front();
+    return split::kernels()
+        .tunings(board, {.for_audit = for_audit ? std::optional(AuditEngine()) : std::nullopt}, card())
+        .front();
   };
   EXPECT_TRUE(usual(Board(24), false).ends_with("split.windows=3"));
   EXPECT_TRUE(usual(Board(24), true).ends_with("split.windows=1"));

@@ -18,6 +18,9 @@ Job make_job(const Board& board);
 
 std::unique_ptr<Engine> make_cpu_engine(const Job& job, bool count_work = false);
 
+/// The audit engine. It uses no masks, but sets each queen against every one above it.
+std::unique_ptr<Engine> make_pairwise_engine(const Job& job);
+
 /// The most rows that a card's thread is left with, and so the size of its stack. A thread cannot be interrupted, and
 /// with these it takes up to about a million steps.
 inline constexpr int kMostThreadRows = 14;

@@ -1,4 +1,6 @@
 // The textbook recursion, on one thread.
+#include <cstdlib>
+
 #include "base/clock.hpp"
 #include "base/mask.hpp"
 #include "board/transform.hpp"
@@ -84,7 +86,42 @@ class CpuEngine final : public Engine {
   std::uint64_t nodes_ = 0;
 };
 
+class PairwiseEngine final : public Engine {
+ public:
+  explicit PairwiseEngine(const Board& board) : n_(board.size()), open_(open_squares(board)) {}
+
+  BatchResult run(std::span<const Unit> units, const Control& control) override {
+    BatchResult result;
+    for (const Unit& unit : units) {
+      const std::uint64_t total = n_ == 0 ? 1 : with_queen(0, static_cast<int>(unit.id), control.stop);
+      result.values.push_back(control.stop.stop_requested() ? std::nullopt : std::optional<Count>(total));
+      if (result.values.back()) control.advance(unit.cost);
+    }
+    return result;
+  }
+
+ private:
+  /// The solutions that keep the queens above this one. Adding them one by one cannot reach 2^64.
+  std::uint64_t with_queen(int row, int column, const std::stop_token& stop) {
+    if (!contains(open_[row], column)) return 0;
+    for (int above = 0; above < row; ++above) {
+      if (columns_[above] == column || std::abs(columns_[above] - column) == row - above) return 0;
+    }
+    if (row == n_ - 1) return 1;
+    columns_[row] = column;
+    std::uint64_t total = 0;
+    for (int next = 0; next < n_ && !stop.stop_requested(); ++next) total += with_queen(row + 1, next, stop);
+    return total;
+  }
+
+  int n_;
+  RowMasks open_;
+  std::array<int, kMaxSize> columns_{};
+};
+
 }  // namespace
+
+std::unique_ptr<Engine> make_pairwise_engine(const Job& job) { return std::make_unique<PairwiseEngine>(job.board); }
 
 std::unique_ptr<Engine> make_cpu_engine(const Job& job, bool count_work) {
   return std::make_unique<CpuEngine>(job.board, count_work);

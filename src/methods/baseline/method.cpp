@@ -27,7 +27,12 @@ class BaselineMethod final : public CountingMethod {
 
   [[nodiscard]] std::unique_ptr<Engine> make_cpu_engine(const Job& job, const Config& config,
                                                         int /*threads*/) const override {
-    return baseline::make_cpu_engine(job, config.count_work);
+    return config.for_audit ? make_pairwise_engine(job) : baseline::make_cpu_engine(job, config.count_work);
+  }
+
+  [[nodiscard]] std::vector<AuditEngine> audit_engines(const Board& /*board*/, Processor processor) const override {
+    if (processor == Processor::kCuda) return {};
+    return {{{"baseline-pairwise", processor}, 20}};
   }
 
   [[nodiscard]] std::vector<Board> check_boards(const Board& /*counted*/) const override {

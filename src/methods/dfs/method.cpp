@@ -30,9 +30,9 @@ class DfsMethod final : public CountingMethod {
     return dfs::make_cpu_engine(job, {config.depth, config.count_work}, threads);
   }
 
-  [[nodiscard]] std::optional<AuditEngine> audit_engine(const Board& /*board*/, Processor processor) const override {
-    if (processor == Processor::kCuda) return std::nullopt;
-    return AuditEngine{{"dfs-cpu-textbook", processor}, 25};
+  [[nodiscard]] std::vector<AuditEngine> audit_engines(const Board& /*board*/, Processor processor) const override {
+    if (processor == Processor::kCuda) return {};
+    return {{{"dfs-cpu-textbook", processor}, 25}};
   }
 
   /// A board that is not empty has a kernel of its own.

@@ -5,6 +5,8 @@
 namespace nqueens::split {
 namespace {
 
+constexpr std::string_view kSearchEngine = "split-cpu-search";
+
 class SplitMethod final : public CountingMethod {
  public:
   SplitMethod()
@@ -26,11 +28,9 @@ class SplitMethod final : public CountingMethod {
 
   [[nodiscard]] std::unique_ptr<Engine> make_cpu_engine(const Job& job, const Config& config,
                                                         int threads) const override {
-    const Settings settings{
-        .share_tables = !config.for_audit,
-        .memory = config.memory,
-        .count_work = config.count_work,
-        .filling = config.for_audit && !has_rings(job.board) ? Filling::kSearch : Filling::kCheapest};
+    Settings settings{.share_tables = !config.for_audit, .memory = config.memory, .count_work = config.count_work};
+    if (config.recorded) settings.filling = Filling::kJoin;
+    if (config.for_audit && config.for_audit->id.name == kSearchEngine) settings.filling = Filling::kSearch;
     return split::make_cpu_engine(job, settings, threads);
   }
 
@@ -45,11 +45,13 @@ class SplitMethod final : public CountingMethod {
     return boards;
   }
 
-  /// Where no tables are shared, the CPU can still fill them without its join.
-  [[nodiscard]] std::optional<AuditEngine> audit_engine(const Board& board, Processor processor) const override {
-    if (has_rings(board)) return AuditEngine{{usual_engine(processor).name + "-unshared", processor}, 2, true};
-    if (processor == Processor::kCpu) return AuditEngine{{"split-cpu-search", processor}, 5};
-    return std::nullopt;
+  /// None of them shares tables.
+  [[nodiscard]] std::vector<AuditEngine> audit_engines(const Board& board, Processor processor) const override {
+    const double unshared = has_rings(board) ? 2 : 1;
+    std::vector<AuditEngine> engines;
+    if (has_rings(board)) engines.push_back({{usual_engine(processor).name + "-unshared", processor}, unshared, true});
+    if (processor == Processor::kCpu) engines.push_back({{std::string(kSearchEngine), processor}, 5 * unshared});
+    return engines;
   }
 
   void price_for_cpu(const Job& job, std::span<Unit> units) const override { split::price_for_cpu(job, units); }
