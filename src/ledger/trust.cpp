@@ -42,6 +42,17 @@ Opinions opinion_by_name(std::string_view engine) {
 
 bool are_two(Opinions opinions) { return std::popcount(opinions) >= 2; }
 
+/// The value of the facts that qualify, if there is exactly one.
+std::optional<Count> only_value(std::span<const Fact> facts, const auto& qualifies) {
+  std::optional<Count> only;
+  for (const Fact& fact : facts) {
+    if (only == fact.value || !qualifies(fact)) continue;
+    if (only) return std::nullopt;
+    only = fact.value;
+  }
+  return only;
+}
+
 }  // namespace
 
 Opinions opinion_of(std::string_view engine, std::string_view scheme) {
@@ -69,11 +80,11 @@ Ledger::Ledger(Facts all) : Facts(std::move(all)) {
   for (const Attempt& attempt : attempts()) opinion_.push_back(opinion_of(attempt.source.engine, job().scheme));
   for (std::size_t position = 0; position < job().units.size(); ++position) {
     if (!is_contested(position)) continue;
-    for (const Fact& right : facts(position)) {
-      if (!are_two(opinions_for(position, right.value, [](const Fact&) { return true; }))) continue;
-      for (const Fact& fact : facts(position)) {
-        if (fact.value != right.value && !is_proved_wrong(source_of(fact))) proved_wrong_.push_back(fact.source);
-      }
+    const std::optional<Count> right = only_value(facts(position), [&](const Fact& fact) {
+      return are_two(opinions_for(position, fact.value, [](const Fact&) { return true; }));
+    });
+    for (const Fact& fact : facts(position)) {
+      if (right && fact.value != right && !is_proved_wrong(source_of(fact))) proved_wrong_.push_back(fact.source);
     }
   }
   for (const Attempt& attempt : attempts()) on_wrong_device_.push_back(is_proved_wrong(attempt.source));
@@ -95,13 +106,9 @@ bool Ledger::is_confirmed(std::size_t position, Count value) const {
 
 std::optional<Count> Ledger::value(std::size_t position) const {
   const bool contested = is_contested(position);
-  std::optional<Count> standing;
-  for (const Fact& fact : facts(position)) {
-    if (standing == fact.value || !(contested ? is_confirmed(position, fact.value) : vouches(position, fact))) continue;
-    if (standing) return std::nullopt;
-    standing = fact.value;
-  }
-  return standing;
+  return only_value(facts(position), [&](const Fact& fact) {
+    return contested ? is_confirmed(position, fact.value) : vouches(position, fact);
+  });
 }
 
 Support Ledger::support(std::size_t position) const {

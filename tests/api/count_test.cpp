@@ -115,15 +115,15 @@ TEST(Library, ListsAndTestsTheDevices) {
   EXPECT_EQ(tested, "cpu");
 }
 
-// A program that was linked against libnqueens.so.2 has these sizes built in. See docs/library.md before changing one.
+// A program that was linked against libnqueens.so.3 has these sizes built in. See docs/library.md before changing one.
 TEST(Library, KeepsItsBinaryInterface) {
   const std::vector<std::size_t> sizes{
       sizeof(Board),         sizeof(Count),        sizeof(Options),        sizeof(Progress),  sizeof(Result),
       sizeof(ListOptions),   sizeof(UniqueCounts), sizeof(Estimate),       sizeof(BuildInfo), sizeof(CardInfo),
       sizeof(DeviceList),    sizeof(Contribution), sizeof(Dispute),        sizeof(RunStatus), sizeof(RunExport),
       sizeof(VerifyOptions), sizeof(Findings),     sizeof(SymmetricCounts)};
-  EXPECT_EQ(sizes, (std::vector<std::size_t>{260, 16, 248, 24, 88, 16, 64, 64, 128, 128, 96, 192, 64, 536, 104, 112,
-                                             152, 32}));
+  EXPECT_EQ(sizes, (std::vector<std::size_t>{260, 16, 248, 24, 88, 16, 64, 64, 128, 128, 96, 192, 64, 568, 104, 112,
+                                             208, 32}));
 }
 
 }  // namespace

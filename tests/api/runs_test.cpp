@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "nqueens/nqueens.hpp"
+#include "support/errors.hpp"
 #include "support/scratch.hpp"
 
 namespace nqueens {
@@ -41,6 +42,8 @@ TEST_F(RunFolder, IsVerifiedByASampleOrAgainstAnExport) {
   EXPECT_TRUE(sampled.passed());
   EXPECT_EQ(sampled.results, std::vector<std::string>{"recomputed 5 units: 5 equal, 0 different"});
   EXPECT_EQ(run_status(folder_).units_confirmed, 5);
+  EXPECT_EQ(verify_run(folder_, {.sample = 5, .seed = sampled.seed}).compared, 5);
+  EXPECT_EQ(verify_run(folder_, {.sample = std::nullopt}).inherited, 5);
 
   const std::filesystem::path file = scratch_.path() / "theirs";
   std::ofstream(file) << export_run(folder_).text;
@@ -50,6 +53,16 @@ TEST_F(RunFolder, IsVerifiedByASampleOrAgainstAnExport) {
   EXPECT_EQ(verify_run(folder_, {.against = file}).mismatches, 1);
   EXPECT_THROW(static_cast<void>(verify_run(folder_, {.sample = 0})), InputError);
   EXPECT_THROW(static_cast<void>(verify_run(folder_, {.shard = {0, 0}})), InputError);
+}
+
+TEST_F(RunFolder, NamesStayTextInErrorsAndWarnings) {
+  folder_ = scratch_.path() / "a\n\x1b\xff\xc2\x9b\xed\xa0\x80\xc0\x80\xe2\x80\xae é♛";
+  EXPECT_TRUE(test::is_refused([&] { static_cast<void>(run_status(folder_)); }, "/a??\ufffd?\ufffd\ufffd? é♛:"));
+  count_shard(0);
+  std::ofstream(folder_ / "b\r\xfe.ledger") << "damaged";
+  std::string warning;
+  static_cast<void>(run_status(folder_, {.on_warning = [&](std::string_view text) { warning = text; }}));
+  EXPECT_TRUE(warning.starts_with("b?\ufffd.ledger has")) << warning;
 }
 
 }  // namespace

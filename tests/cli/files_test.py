@@ -66,7 +66,10 @@ class Exports(FileTest):
 
     def test_a_run_keeps_its_own_values_and_resumes(self):
         self.verify(self.export, "--all --shard 0/2 --run mine")
-        self.assertIn("has 43 values already", self.verify(self.export, "--all --run mine").stderr)
+        self.assertRegex(self.verify(self.export, "--all --run mine").stdout, "recomputed 42 units.*\ninherited 43 ")
+        self.assertEqual(
+            self.verify(self.export, "--sample 5 --run mine").stdout, "recomputed 5 units: 5 equal, 0 different\n"
+        )
         falsify(self.folder / "r")
         self.assertIn("1 different", self.verify(self.nqueens("export r", 1).stdout, "--all --run mine", 1).stdout)
         self.assertNotIn("resuming", self.verify(self.export, "--all --run r").stderr)
@@ -87,6 +90,9 @@ class OtherPrograms(FileTest):
         chunks = self.nqueens(f"part 13 --chunk {','.join(map(str, range(4096)))}").stdout
         self.assertIn("give --size", self.verify(chunks, status=2).stderr)
         self.assertIn("equals the published Q(13)", self.verify(chunks, "--size 13 --all").stderr)
+        self.verify(chunks, "--size 13 --all --run mine")
+        again = json.loads(self.verify(chunks, "--size 13 --all --run mine --json").stdout)
+        self.assertEqual((again["inherited"] > 0, again["compared"] + again["inherited"]), (True, 4096))
         wrong = chunks.replace("\n5 0\n", "\n5 8\n")
         self.assertIn("the published Q(13) is 73712", self.verify(wrong, "--size 13 --sample 1", 1).stderr)
         self.assertIn("gives it again as 8", self.verify(chunks + "5 8\n", "--size 13 --sample 1", 1).stderr)

@@ -70,8 +70,55 @@ class Ledger(CommandTest):
         self.assert_fails("23 --symmetric --run wide --threads 1 --time-limit 1ms", 3, "the same command resumes")
         self.assert_fails("8 --symmetric --place a1", 2, "takes no --place")
 
+    def test_the_symmetric_counts_share_a_folder_only_with_their_own_board(self):
+        self.nqueens("9 --run nine")
+        self.nqueens("8 --place a1 --run placed")
+        for run in ("nine", "placed"):
+            self.assert_fails(f"8 --symmetric --run {run}", 2, "not to n=8:")
+            self.assertEqual(len(contents(self.folder / run)), 1)
+        self.nqueens("8 --symmetric --run eight")
+        self.assert_fails("9 --run eight", 2, "belongs to n=8")
+        self.assertEqual(read_run(self.folder / "eight"), [])
+
+    def test_of_two_jobs_that_start_together_in_a_new_folder_one_is_refused(self):
+        for run in range(20):
+            both = [self.start(f"12 --run {run} {words}") for words in ("", "--transposed")]
+            self.assertEqual(sorted((job.communicate()[0], job.returncode) for job in both), [("", 2), ("14200\n", 0)])
+            self.assert_prints(f"status {run}", 14200)
+        (self.folder / "killed/.starting").mkdir(parents=True)
+        self.assert_prints("8 --run killed", 92)
+        self.assertEqual(len(contents(self.folder / "killed")), 1)
+
+    def test_many_damaged_files_are_summed_up(self):
+        self.nqueens("8 --run r")
+        for index in range(20000):
+            (self.folder / f"r/{index}.ledger").touch()
+        for words in ("status r", "8 --run r", "verify r", "export r"):
+            log = self.nqueens(words).stderr
+            self.assertIn("20000 damaged files in all", log)
+            self.assertLess(len(log.splitlines()), 25)
+
+    def test_names_stay_text_in_every_output(self):
+        odd = os.fsdecode(b"a\x1b[2J\x07\xc2\x9b\xff\xed\xa0\x80z")
+        self.nqueens(f"8 --run {odd}")
+        (file,) = read_run(self.folder / odd)
+        file.header["host"] = odd
+        file.values[0] += 8
+        file.path = file.path.with_name(f"{odd}.ledger")
+        file.write()
+        (self.folder / odd / f"{odd}2.ledger").touch()
+        (self.folder / f"{odd}.csv").write_text("1 0\n")
+        text = ""
+        for words in ("status {}", "status {} --json", "verify {} --json", "report {0} --out {0}/out", "9 --run {}"):
+            text += "".join(self.start(words.format(odd)).communicate())
+        text += "".join(self.start(f"verify {odd}.csv --size 12 --all --time-limit 1ms").communicate())
+        text += "".join(path.read_text() for path in (self.folder / odd / "out").glob("report.*"))
+        self.assertIn("a?[2J??\ufffd\ufffdz", text)
+        self.assertNotRegex(text, r"[\x00-\x09\x0b-\x1f\x7f-\x9f]|\\u00")
+
     def test_a_stop_says_whether_anything_was_saved(self):
-        self.assert_fails("20 --method baseline --run r --time-limit 200ms", 3, "nothing new is saved")
+        log = self.assert_fails("20 --method baseline --run r --time-limit 200ms", 3, "nothing new is saved")
+        self.assertRegex(log, r"a time limit should be at least \d+ (min|h)")
         self.assertNotIn("shards", self.assert_fails("status r", 3, "0 of 20 units"))
 
     def test_shards_run_side_by_side_in_one_folder(self):
@@ -121,7 +168,7 @@ class Ledger(CommandTest):
         self.assertEqual(len(units), len(set(units)))
 
     def test_signals_and_the_time_limit_end_with_status_3(self):
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU):
             default = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
             process = self.start(f"{SLOW} --run {number.name}", preexec_fn=default)
             self.wait_until(partial(read_run, self.folder / number.name))

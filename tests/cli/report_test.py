@@ -21,7 +21,7 @@ class Report(CommandTest):
         report, page = self.report("q t")
         self.assertEqual([report[key] for key in ("total", "published", "unique")], ["14200", "14200", "1787"])
         self.assertTrue(report["confirmed"])
-        self.assertEqual([run["units_confirmed_by_engine"] for run in report["runs"]], [5, 0])
+        self.assertEqual([run["units_confirmed"] for run in report["runs"]], [5, 0])
         binary = hashlib.sha256(Path(NQUEENS).read_bytes()).hexdigest()
         for run, folder in zip(report["runs"], "qt"):
             export = (self.folder / "out" / run["export"]).read_text()
@@ -37,6 +37,28 @@ class Report(CommandTest):
         self.assertEqual(checked.stdout.count(" 0 different"), 4)
         self.assertEqual(len(list(self.folder.glob("audit-*"))), 2)
         self.assert_fails("report q --out out", 2, "split-transposed.csv is no part of this report")
+
+    def test_a_relabelled_copy_confirms_nothing(self):
+        self.nqueens("12 --run q")
+        shutil.copytree(self.folder / "q", self.folder / "t")
+        (file,) = read_run(self.folder / "t")
+        file.header["scheme"] = "split-transposed"
+        low, high = sorted(file.values, key=file.values.__getitem__)[-4:-2]
+        for moved in (0, 8):
+            file.values[low] -= moved
+            file.values[high] += moved
+            file.write()
+            report, page = self.report("q t")
+            self.assertFalse(report["confirmed"])
+            self.assertIn("count as one computation", page)
+
+    def test_a_run_by_an_unknown_engine_confirms_nothing(self):
+        self.nqueens("12 --run q")
+        self.nqueens("12 --run t --transposed")
+        (file,) = read_run(self.folder / "t")
+        file.header["engine"] = "Split-cpu"
+        file.write()
+        self.assertFalse(self.report("q t")[0]["confirmed"])
 
     def test_two_schemes_of_one_search_confirm_nothing(self):
         for symmetry in ("full", "none"):

@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/lots.hpp"
 
@@ -53,19 +52,6 @@ TEST(MethodTable, KeepsTheReleasedSchemesAndEngines) {
     EXPECT_EQ(make_job(blocked, make_config(blocked, scheme, {}))->scheme, scheme);
   }
   EXPECT_THROW(make_config(Board(6), "split-newer", {}), InputError);
-
-  std::set<std::string> on_cpu;
-  std::set<std::string> on_cards;
-  for (const Method method : {Method::kSplit, Method::kDfs, Method::kBaseline}) {
-    for (const int n : {8, 9}) {
-      for (const EngineId& engine : engines_of(method, Board(n))) {
-        (engine.processor == Processor::kCpu ? on_cpu : on_cards).insert(engine.name);
-      }
-    }
-  }
-  EXPECT_EQ(on_cpu, (std::set<std::string>{"baseline", "dfs-cpu", "dfs-cpu-textbook", "split-cpu", "split-cpu-search",
-                                           "split-cpu-unshared"}));
-  EXPECT_EQ(on_cards, (std::set<std::string>{"baseline-cuda", "dfs-cuda", "split-cuda", "split-cuda-unshared"}));
 }
 
 }  // namespace

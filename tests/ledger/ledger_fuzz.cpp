@@ -34,14 +34,14 @@ void read(const std::string& text) {
   Job job{header ? board_of(header->job) : Board(8), header ? header->job.scheme : "split"};
   for (UnitId id = 0; id < 64; ++id) job.units.push_back({id * 3, 1});
 
-  Ledger ledger(job, {{"split-cpu"}});
+  Facts facts(job);
   std::istringstream once(text);
-  ledger.add_file(once, "once");
-  const std::string exported = to_text(export_of(ledger));
-  static_cast<void>(summarize(ledger));
+  facts.add_file(once, "once");
+  const std::string exported = to_text(export_of(Ledger(facts)));
+  static_cast<void>(summarize(Ledger(facts)));
   std::istringstream twice(text);
-  ledger.add_file(twice, "twice");
-  if (to_text(export_of(ledger)) != exported) std::abort();
+  facts.add_file(twice, "twice");
+  if (to_text(export_of(Ledger(facts))) != exported) std::abort();
 }
 
 }  // namespace

@@ -15,11 +15,11 @@
 namespace nqueens::ledger {
 namespace {
 
-const Job kJob = {Board(29), "fake", {{2, 1}, {5, 1}, {70, 2}}};
+const Job kJob = {Board(29), "split", {{2, 1}, {5, 1}, {70, 2}}};
 const std::vector<Record> kRecords = {{2, 11, 1000}, {5, 0, 1000}, {70, 81, 2000}};
 
 Source cpu(const std::string& host, const std::string& engine = "split-cpu") {
-  return {.id = host + engine, .host = host, .device = "a processor", .engine = {engine}};
+  return {.id = host + engine, .host = host, .device = "a processor", .engine = engine};
 }
 
 std::string file(const Source& source, const std::vector<Record>& records, const Job& job = kJob) {
@@ -30,12 +30,12 @@ std::string file(const Source& source, const std::vector<Record>& records, const
 }
 
 Ledger ledger_of(const std::vector<std::string>& files) {
-  Ledger ledger(kJob, {{"split-cpu"}, {"split-cpu-unshared"}, {"split-cuda", Processor::kCuda}});
+  Facts facts(kJob);
   for (const std::string& text : files) {
     std::istringstream stream(text);
-    ledger.add_file(stream, "a file");
+    facts.add_file(stream, "a file");
   }
-  return ledger;
+  return Ledger(std::move(facts));
 }
 
 /// Also checks that no value is wrong.
@@ -100,7 +100,7 @@ TEST(Ledger, RejectsARecordOfAnotherFileOrOfNoUnit) {
 }
 
 TEST(Ledger, RefusesAnotherJobAndANewerFormat) {
-  for (const Job& other : {Job{Board(9), "fake"}, Job{Board(29), "dfs"}, Job{Board(29).block({0, 0}), "fake"}}) {
+  for (const Job& other : {Job{Board(9), "split"}, Job{Board(29), "dfs"}, Job{Board(29).block({0, 0}), "split"}}) {
     EXPECT_TRUE(test::is_refused([&] { ledger_of({file(cpu("a"), {}, other)}); }, "belongs to"));
   }
   EXPECT_TRUE(test::is_refused([] { ledger_of({"nqueens-ledger 2\nanything"}); }, "newer"));
@@ -138,8 +138,8 @@ TEST(Ledger, TakesAValueAboveNFactorialForDamage) {
   EXPECT_EQ(ledger.damage().size(), 1);
 }
 
-Source card(const std::string& host, const std::string& uuid) {
-  return {.id = host, .host = host, .device = uuid, .engine = {"split-cuda"}};
+Source card(const std::string& host, const std::string& uuid, const std::string& engine = "split-cuda") {
+  return {.id = host + uuid + engine, .host = host, .device = uuid, .engine = engine};
 }
 
 /// The value that stands for the first unit, in whichever order the files come.
@@ -153,28 +153,48 @@ std::optional<Count> verdict(const std::vector<std::pair<Source, int>>& values) 
   return value;
 }
 
-TEST(Ledger, OverrulesAnEngineOnlyByTwoEngines) {
+TEST(Trust, SettlesADisputeOnlyByTwoOpinions) {
   const Source one = card("a", "one");
   const Source two = card("a", "two");
-  const Source unshared = cpu("a", "split-cpu-unshared");
+  const Source search = cpu("a", "split-cpu-search");
   EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}}), std::nullopt);
   EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {two, 12}}), std::nullopt);
-  EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {cpu("b"), 11}}), std::nullopt);
+  EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {card("a", "one", "split-cuda-unshared"), 12}}), std::nullopt);
+  EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {cpu("b", "split-cpu-unshared"), 11}}), std::nullopt);
+  EXPECT_EQ(verdict({{one, 11}, {two, 12}, {card("a", "three"), 11}}), std::nullopt);
   EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {two, 11}}), 11);
-  EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {two, 12}, {unshared, 11}}), 11);
-  EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {unshared, 11}, {cpu("b"), 12}}), std::nullopt);
+  EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {two, 12}, {search, 11}}), 11);
+  EXPECT_EQ(verdict({{cpu("a"), 11}, {one, 12}, {search, 11}, {cpu("b"), 12}}), std::nullopt);
 }
 
-TEST(Ledger, SettlesADisputeWithinOneEngineByTwoDevices) {
-  const Source one = card("a", "one");
-  const Source two = card("a", "two");
-  Source again = cpu("a");
-  again.id = "another attempt";
-  EXPECT_EQ(verdict({{one, 11}, {two, 12}, {card("a", "three"), 11}}), 11);
-  EXPECT_EQ(verdict({{one, 11}, {two, 12}, {card("moved", "one"), 11}}), std::nullopt);
-  EXPECT_EQ(verdict({{one, 11}, {two, 12}, {card("a", "three"), 11}, {card("a", "four"), 12}}), std::nullopt);
-  EXPECT_EQ(verdict({{cpu("a"), 11}, {cpu("b"), 12}, {cpu("c"), 11}}), 11);
-  EXPECT_EQ(verdict({{cpu("a"), 11}, {cpu("b"), 12}, {again, 11}}), std::nullopt);
+TEST(Trust, ADeviceThatWasProvedWrongVouchesForNothing) {
+  const std::vector<std::string> proof = {file(cpu("a"), {{2, 11}, {5, 0}}), file(card("a", "sound"), {{2, 11}}),
+                                          file(card("a", "faulty"), {{2, 12}}),
+                                          file(card("moved", "faulty", "split-cuda-unshared"), {{5, 0}, {70, 89}})};
+  const Ledger ledger = ledger_of(proof);
+  EXPECT_EQ(ledger.support(0), Support::kConfirmed);
+  EXPECT_EQ(ledger.support(1), Support::kSingle);
+  EXPECT_EQ(ledger.value(2), std::nullopt);
+  EXPECT_EQ(summarize(ledger).units_distrusted, 1);
+  EXPECT_EQ(ledger.wrong_devices(), std::vector<std::string>{"faulty of a"});
+}
+
+TEST(Trust, ACpuThatWasProvedWrongNeedsBothItsOpinions) {
+  std::vector<std::string> files = {file(cpu("a"), {{2, 12}, {5, 0}, {70, 81}}),
+                                    file(cpu("a", "split-cpu-unshared"), {{2, 11}}),
+                                    file(cpu("a", "split-cpu-search"), {{2, 11}, {5, 0}})};
+  EXPECT_EQ(ledger_of(files).value(0), 11);
+  EXPECT_EQ(ledger_of(files).value(1), 0);
+  EXPECT_EQ(ledger_of(files).total(), std::nullopt);
+  files.push_back(file(cpu("b"), {{70, 81}}));
+  EXPECT_EQ(ledger_of(files).total(), 92);
+}
+
+TEST(Trust, AnEngineThatIsNotKnownForTheSchemeGivesNoOpinion) {
+  for (const char* engine : {"Split-cpu", "split-cuda-newer", "dfs-cuda", ""}) {
+    EXPECT_EQ(ledger_of({file(cpu("a", engine), kRecords)}).total(), 92);
+    EXPECT_EQ(ledger_of({file(cpu("a"), kRecords), file(cpu("a", engine), kRecords)}).support(0), Support::kSingle);
+  }
 }
 
 TEST(Ledger, AnArmProcessorIsOneDeviceUnderItsOldNameAndItsNew) {
@@ -185,9 +205,9 @@ TEST(Ledger, AnArmProcessorIsOneDeviceUnderItsOldNameAndItsNew) {
 }
 
 TEST(Ledger, NeverCountsOneDeviceOfAnUnknownEngineTwice) {
-  EXPECT_LT(ledger_of({file(cpu("a", "newer"), kRecords), file(cpu("b", "newer"), kRecords)}).support(0, 11),
+  EXPECT_LT(ledger_of({file(cpu("a", "newer"), kRecords), file(cpu("b", "newer"), kRecords)}).support(0),
             Support::kRepeated);
-  EXPECT_EQ(ledger_of({file(cpu("a"), kRecords), file(cpu("b"), kRecords)}).support(0, 11), Support::kRepeated);
+  EXPECT_EQ(ledger_of({file(cpu("a"), kRecords), file(cpu("b"), kRecords)}).support(0), Support::kRepeated);
 }
 
 TEST(Summary, AddsUpAttemptsThatOverlapAndLeavesOutPauses) {
@@ -208,7 +228,7 @@ TEST(Summary, AddsUpAttemptsThatOverlapAndLeavesOutPauses) {
 
 TEST(Export, DependsOnTheValuesAlone) {
   const std::string body =
-      "# nqueens-export 1\n# board 29\n# scheme fake\n# units 3\nunit,value\n2,11\n5,0\n70,81\n# total 92\n";
+      "# nqueens-export 1\n# board 29\n# scheme split\n# units 3\nunit,value\n2,11\n5,0\n70,81\n# total 92\n";
   const Ledger ledger = ledger_of({file(cpu("b"), {kRecords[2], kRecords[1]}), file(cpu("a"), kRecords)});
   EXPECT_EQ(to_text(export_of(ledger)), body + "# sha256 " + sha256(body) + "\n");
 }

@@ -173,9 +173,11 @@ class Runs(InFolder):
 
         findings = nqueens.verify("q", sample=5, seed=2**63)
         self.assertEqual((bool(findings), findings.compared, findings.confirmed), (True, 5, 5))
+        self.assertEqual((findings.seed, findings.inherited), (2**63, 0))
+        self.assertIn("19 times in 20", findings.rules_out)
         whole, told = nqueens.status("q"), json.loads(self.nqueens("status q --json").stdout)
         self.assertEqual((whole.total, whole.scheme, whole.units_confirmed), (73712, "split", 5))
-        for name in "units", "units_done", "units_repeated", "damaged_files":
+        for name in "units", "units_done", "units_confirmed", "units_repeated", "units_distrusted", "damaged_files":
             self.assertEqual(getattr(whole, name), told[name], name)
         self.assertEqual({(part.role, part.units) for part in whole.contributions} & {("verify", 5)}, {("verify", 5)})
 
@@ -185,6 +187,7 @@ class Runs(InFolder):
         Path("q.csv").write_text(exported.text)
         self.assertEqual(nqueens.verify("q.csv", sample=None).file_total, 73712)
         self.assertTrue(nqueens.verify("q", against="q.csv"))
+        self.assertEqual((nqueens.verify("q", sample=None).inherited, whole.wrong_devices), (5, ()))
 
     def test_a_total_past_64_bits_keeps_every_digit(self):
         def checksum(text):

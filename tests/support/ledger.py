@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:12]
 
 
 @dataclass
@@ -31,7 +31,8 @@ class LedgerFile:
         head = "".join(f"{key} {value}\n" for key, value in self.header.items())
         check = checksum(head)
         bodies = (f"{unit} {value} 1" for unit, value in self.values.items())
-        self.path.write_text(f"{head}check {check}\n" + "".join(f"{b} {checksum(f'{check} {b}')}\n" for b in bodies))
+        records = "".join(f"{body} {checksum(f'{check} {body}')}\n" for body in bodies)
+        self.path.write_text(f"{head}check {check}\n{records}", errors="surrogateescape")
 
 
 def read_run(folder: Path) -> list[LedgerFile]:

@@ -47,10 +47,10 @@ class SplitMethod final : public CountingMethod {
 
   /// None of them shares tables.
   [[nodiscard]] std::vector<AuditEngine> audit_engines(const Board& board, Processor processor) const override {
-    const double unshared = has_rings(board) ? 2 : 1;
+    const double search = has_rings(board) ? 50 : 10;  // measured at n=20 and 19
     std::vector<AuditEngine> engines;
-    if (has_rings(board)) engines.push_back({{usual_engine(processor).name + "-unshared", processor}, unshared, true});
-    if (processor == Processor::kCpu) engines.push_back({{std::string(kSearchEngine), processor}, 5 * unshared});
+    if (has_rings(board)) engines.push_back({{usual_engine(processor).name + "-unshared", processor}, 2, true});
+    if (processor == Processor::kCpu) engines.push_back({{std::string(kSearchEngine), processor}, search});
     return engines;
   }
 
