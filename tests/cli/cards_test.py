@@ -123,6 +123,17 @@ class Cards(CommandTest):
         self.assertEqual((both["confirmed"], both["repeated"], both["gained_nothing"]), (0, units, 0))
         self.assertEqual(json.loads(self.nqueens("verify r --all --device cpu --json").stdout)["confirmed"], units)
 
+    def test_a_gpu_that_was_proved_wrong_is_passed_over(self):
+        two, run = gpusim(devices=2), "9 --run r --device"
+        self.nqueens(f"{run} cuda:0", env=two)
+        (file,) = read_run(self.folder / "r")
+        unit = max(file.values, key=file.values.__getitem__)
+        file.values[unit] += 8
+        file.write()
+        self.nqueens(f"verify r --all --device cpu --shard {sorted(file.values).index(unit)}/1000", 1)
+        self.assert_fails(f"{run} cuda:0", 1, "every chosen GPU was proved wrong", env=two)
+        self.assertIn("passing over cuda:0", self.assert_prints(f"{run} cuda", 352, env=two))
+
     def test_the_transposed_count_moves_between_devices(self):
         self.nqueens("12 --transposed --run r --device cuda --shard 0/2", env=gpusim(devices=2))
         self.assert_prints("12 --transposed --run r --device cpu", 14200)
