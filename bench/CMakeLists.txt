@@ -23,4 +23,11 @@ if(NQUEENS_HAS_CUDA)
   nqueens_use_shared_runtime(kernel_sample)
 endif()
 
+if(TARGET device_model)
+  add_executable(device_load device_load.cpp)
+  target_link_libraries(device_load PRIVATE device_model)
+  nqueens_warnings(device_load)
+  nqueens_use_shared_runtime(device_load)
+endif()
+
 nqueens_benchmark(split SOURCES split_benchmark.cpp USES nqueens_split nqueens_test_support)

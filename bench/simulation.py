@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 GPUSIM = Path(__file__).resolve().parent.parent / "tools/gpusim/gpusim"
-CARDS = ("rtx5090", "rtx4090", "h100", "a100")
+CARDS = {"rtx5090": 170, "rtx4090": 128, "h100": 132, "a100": 108}  # with their SMs
 
 Launch = dict[str, Any]  # a line of gpusim's --stats
 
@@ -37,7 +37,7 @@ def fills_the_sm(launch: Launch) -> bool:
 
 @dataclass
 class Sample:
-    seconds: float  # that it gives for the whole board on the whole card
+    seconds: float  # that it gives for the whole board on a whole GPU that is always full
     searches: list[Launch]
 
 
@@ -83,15 +83,24 @@ class Board:
         has_tracks = self.n % 2 == 0 and self.n < 32 and not (self.queens or self.blocked)  # which make tasks larger
         return float((1.8e8 if has_tracks else 4.4e7) * 1.7 ** max(self.n - 24, 0))
 
+    @property
+    def scheme(self) -> str:
+        return f"{self.method}-transposed" if self.transposed else self.method
+
     def sample(self, seed: int, work: float) -> Sample:
-        scheme = f"{self.method}-transposed" if self.transposed else self.method
-        command = [str(self.sampler.resolve()), "launch", str(self.n), scheme, str(work), str(seed)]
+        command = [str(self.sampler.resolve()), "launch", str(self.n), self.scheme, str(work), str(seed)]
         printed, launches = simulate(self.card, [*command, self.queens, self.blocked], self.tuning)
         share = float(printed)
         searches = [launch for launch in launches if f"{self.method}_search" in launch["kernel"]]
         if share < 1 and not any(map(fills_the_sm, searches)):
             return self.sample(seed, 2 * work)
         return Sample(sum(launch["seconds"] for launch in searches) / share, searches)
+
+    def load(self, seconds: float) -> dict[str, float]:
+        """From the model of the whole GPU, if the count takes `seconds` on one that is always full."""
+        model = self.sampler.resolve().with_name("device_load")
+        words = [model, self.n, self.scheme, seconds, CARDS[self.card], self.queens, self.blocked]
+        return dict(json.loads(simulate(self.card, list(map(str, words)), self.tuning)[0]))
 
     def cost(self, samples: int, work: float) -> BoardCost:
         """The samples are independent, and each is even over the whole board."""

@@ -1,4 +1,4 @@
-nqueens_layer(devices SOURCES assignment.cpp build.cpp choice.cpp tuning.cpp workers.cpp
+nqueens_layer(devices SOURCES assignment.cpp build.cpp choice.cpp gpu_forecast.cpp tuning.cpp workers.cpp
   USES nqueens_method_table)
 nqueens_optimise_lightly(nqueens_devices)
 

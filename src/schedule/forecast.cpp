@@ -187,9 +187,7 @@ Forecast extrapolate(std::span<const Reading> trials, double cost, double setup)
   for (const Reading& trial : cold) {
     if (std::exchange(covered, covered + trial.cost) < cost) warming += trial.seconds - trial.cost * pace;
   }
-  const double seconds = cost * pace + std::max(warming, 0.0);
-  const double factor = 1 + std::hypot(error_of_mean(paces), kUnseenError);
-  return {setup + seconds, setup + seconds / factor, setup + seconds * factor, trials.size()};
+  return sampled_forecast(setup, cost * pace + std::max(warming, 0.0), paces);
 }
 
 }  // namespace
@@ -202,6 +200,13 @@ double error_of_mean(std::span<const double> samples) {
   for (const double sample : samples) squares += std::pow(sample / mean - 1, 2);
   return kStandardErrors * std::sqrt(squares / (count - 1) / count);
 }
+
+Forecast sampled_forecast(double setup, double seconds, std::span<const double> samples) {
+  const double factor = 1 + std::hypot(error_of_mean(samples), kUnseenError);
+  return {setup + seconds, setup + seconds / factor, setup + seconds * factor, samples.size()};
+}
+
+Forecast guessed_forecast(double seconds) { return {seconds, seconds / kGuessError, seconds * kGuessError, 0}; }
 
 std::optional<Forecast> forecast(std::span<const Unit> units, std::vector<Worker> workers, double seconds,
                                  const Hooks& hooks) {
@@ -227,8 +232,7 @@ std::optional<Forecast> forecast(std::span<const Unit> units, std::vector<Worker
   if (cost_of(units) / trials.speed() > kLongJob * seconds) sample(2);
   if (hooks.stop.stop_requested()) return std::nullopt;
   if (!readings.empty()) return extrapolate(readings, cost_of(units), setup);
-  const double guess = cost_of(units) / trials.speed();
-  return Forecast{guess, guess / kGuessError, guess * kGuessError, 0};
+  return guessed_forecast(cost_of(units) / trials.speed());
 }
 
 }  // namespace nqueens

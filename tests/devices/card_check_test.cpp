@@ -1,56 +1,52 @@
-#include "devices/card_check.hpp"
-
+// A sound GPU passes every check, and every launch has one. tests/kernels/mutation_test.py shows that others fail.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 #include "devices/tuning.hpp"
+#include "devices/workers.hpp"
+#include "kernels/runtime/pipeline.hpp"
 
 namespace nqueens {
 namespace {
 
-// gpusim can damage a copy, which the engines catch, but it cannot miscalculate. So here the CPU's value is changed.
-void expect_to_notice_a_changed_value(const CheckJobs& sound, std::size_t which) {
-  const cuda::Card card = cuda::find_cards().cards.at(0);
-  const auto changed = std::make_shared<CheckJobs>(sound);
-  changed->by_size = {sound.by_size.at(which)};
-  EXPECT_NO_THROW(CardCheck(changed, card)());
-  *changed->by_size.back().values.back() += 8;
-  EXPECT_THROW(CardCheck(changed, card)(), DeviceError);
+/// The probes that an engine runs before any work. Throws DeviceError if the GPU and the CPU differ.
+std::uint64_t first_probes(const Board& board, Config config, const std::string& tuning = "") {
+  cuda::Card card = cuda::find_cards().cards.at(0);
+  card.tuning = tuning;
+  config.check_seconds = kShortestCheckSeconds;
+  return make_engine(*make_job(board, config), config, card)->run({}, {}).work.of(cuda::kProbes);
 }
 
-TEST(CardCheck, FailsACardThatDiffersInOneUnit) {
-  for (const Method method : {Method::kSplit, Method::kDfs, Method::kBaseline}) {
-    const std::shared_ptr<const CheckJobs> jobs = make_check_jobs(Board(28), {.method = method}, false);
-    EXPECT_EQ(jobs->by_size.size(), 1);
-    expect_to_notice_a_changed_value(*jobs, 0);
+TEST(Probes, EverySchemeOfEveryMethodHasSome) {
+  for (const MethodRow& row : method_table()) {
+    for (const Scheme& scheme : row.method->traits.schemes) {
+      for (const Board& board : {Board(12), Board(17)}) {
+        const Config config{
+            .method = row.id, .symmetry = scheme.symmetry.value_or(Symmetry::kFull), .transposed = scheme.transposed};
+        EXPECT_GT(first_probes(board, config), 0) << scheme.name << " at n=" << board.size();
+      }
+    }
+    EXPECT_GT(first_probes(Board(18).place({4, 2}), {.method = row.id}), 0) << row.method->traits.name;
   }
 }
 
-TEST(CardCheck, TheLargestJobsOfALongCountDoToo) {
-  expect_to_notice_a_changed_value(*make_check_jobs(Board(20), {.method = Method::kSplit}, true), 3);
-  expect_to_notice_a_changed_value(*make_check_jobs(Board(21).block({0, 0}), {.method = Method::kSplit}, true), 1);
-  expect_to_notice_a_changed_value(*make_check_jobs(Board(20), {.method = Method::kDfs}, true), 3);
-  expect_to_notice_a_changed_value(*make_check_jobs(Board(20).block({0, 0}), {.method = Method::kDfs}, true), 3);
+TEST(Probes, ThoseOfWideBoardsAgreeWithTheKernel) {
+  for (const int n : {25, 28, 29, 30}) EXPECT_GT(first_probes(Board(n), {.method = Method::kSplit}), 4) << n;
+  EXPECT_GT(first_probes(Board(26), {.method = Method::kSplit, .transposed = true}), 4);
+  EXPECT_GT(first_probes(Board(26), {.method = Method::kSplit, .for_audit = AuditEngine()}), 4);
+  for (const char* tuning : {"split.ranked=1,split.windows=2", "split.ranked=2,split.block=96"}) {
+    EXPECT_GT(first_probes(Board(26), {.method = Method::kSplit}, tuning), 4) << tuning;
+  }
 }
 
-TEST(CardCheck, GoesOnToALargerJobAndKeepsToIt) {
-  const auto jobs = std::make_shared<CheckJobs>(*make_check_jobs(Board(20), {.method = Method::kDfs}, true));
-  jobs->by_size.resize(2);
-  jobs->quick_seconds = 1e6;
-  CardCheck check(jobs, cuda::find_cards().cards.at(0));
-  check();
-  *jobs->by_size[0].values.back() += 8;
-  EXPECT_NO_THROW(check());
-  *jobs->by_size[1].values.back() += 8;
-  EXPECT_THROW(check(), DeviceError);
-}
-
-TEST(CardCheck, ASlowCardKeepsToTheSmallestJob) {
-  const auto jobs = std::make_shared<CheckJobs>(*make_check_jobs(Board(20), {.method = Method::kDfs}, true));
-  jobs->quick_seconds = 0;
-  *jobs->by_size[1].values.back() += 8;
-  EXPECT_NO_THROW(CardCheck(jobs, cuda::find_cards().cards.at(0))());
+TEST(Probes, LaterLaunchesHaveThemToo) {
+  for (const MethodRow& row : method_table()) {
+    const Assignment count(whole_count(Board(9), {.method = row.id}), {{cuda::find_cards().cards.at(0)}});
+    const std::unique_ptr<Engine> engine = make_workers(count).front().make_engine();
+    engine->run(count.units, {});
+    EXPECT_GT(engine->run(count.units, {}).work.of(cuda::kProbes), 0) << row.method->traits.name;
+  }
 }
 
 TEST(TuneCards, EachMethodTriesItsSettingsAndSaysWhichItTook) {

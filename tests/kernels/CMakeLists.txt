@@ -29,6 +29,24 @@ if(NQUEENS_TIMED_TESTS)
   nqueens_python_test(machine_code machine_code_test.py SIMULATED)
 endif()
 
+if(gpusim)
+  # Its functions replace those of the shared CUDA runtime, and the pipeline's naps.
+  add_library(device_model OBJECT ../../bench/device_model.cpp ../../bench/task_nodes.cpp)
+  target_link_libraries(device_model PUBLIC nqueens_devices)
+  target_link_options(device_model INTERFACE LINKER:--wrap=nanosleep)
+  nqueens_warnings(device_model)
+  nqueens_test(rtx5090_model SOURCES device_model_test.cpp USES device_model SIMULATED
+    ENVIRONMENT GPUSIM_CC=12.0 GPUSIM_SMS=170)
+  if(NOT rtx5090_model IN_LIST NQUEENS_OMIT_TESTS)
+    set(test_SIMULATED ON)
+    set(test_ENVIRONMENT GPUSIM_CC=9.0 GPUSIM_SMS=132)
+    nqueens_add_test(h100_model $<TARGET_FILE:rtx5090_model_test>)
+    unset(test_ENVIRONMENT)
+  endif()
+endif()
+
+nqueens_python_test(mutation mutation_test.py SIMULATED)
+
 nqueens_test(simulated_cards SOURCES simulated_cards_test.cpp USES nqueens_kernels SIMULATED)
 if(TARGET simulated_cards_test)
   target_compile_definitions(simulated_cards_test PRIVATE

@@ -30,6 +30,14 @@ TEST(BaselineOnCard, TheTriplesAreThePlacementsOfTheTopRows) {
   EXPECT_EQ(make_baseline_engine(job, {.depth = 4})->run(job.units, {}).work.of(kTriples), 344);
 }
 
+TEST(BaselineOnCard, ASampleIsEven) {
+  const Job job = baseline::make_job(Board(12));
+  const auto engine = baseline::kernels().make_engine(job, {.depth = 6}, cuda::find_cards().cards.at(0), {{0.05}});
+  double sum = 0;
+  for (int sample = 0; sample < 20; ++sample) sum += total_of(job, *engine).to_double();
+  EXPECT_NEAR(sum / 20 / 0.05 / published_total(12).to_double(), 1, 0.05);
+}
+
 TEST(BaselineOnCard, FillsItsWholeStackOnTheWidestBoard) {
   const Board board = deep_triples(32, 13, 1).front().board;
   const Job job = baseline::make_job(board);

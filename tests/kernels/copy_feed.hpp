@@ -13,17 +13,25 @@ namespace nqueens::test {
 class CopyFeed final : public cuda::Feed {
  public:
   using Totals = std::vector<std::uint64_t>;
-  static constexpr cuda::Capacity kCapacity{.input_bytes = 8000, .totals = 1000, .segments = 1};
 
-  explicit CopyFeed(std::vector<Totals> units, std::uint64_t multiplier = 1)
-      : units_(std::move(units)), multiplier_(multiplier) {}
+  /// Each launch has a copy of `segment`. Units are numbered as in `units`.
+  CopyFeed(std::vector<Totals> units, const cuda::Segment& segment) : units_(std::move(units)), segment_(segment) {}
+
+  [[nodiscard]] cuda::Capacity capacity() const override { return {.input_bytes = 8000, .totals = 1000, .segments = 1}; }
+
+  void begin(std::span<const Unit> batch) override {
+    batch_ = batch;
+    next_ = 0;
+  }
 
   void prepare(double /*budget*/, std::span<std::byte> input, cuda::Launch& launch) override {
-    const Totals& totals = units_.at(next_);
+    const Totals& totals = units_.at(batch_[next_].id);
     bytes_ = launch.input_bytes = totals.size() * sizeof(std::uint64_t);
     if (!totals.empty()) {
       std::memcpy(input.data(), totals.data(), bytes_);
-      launch.segments.push_back({next_, totals.size(), multiplier_});
+      segment_.unit = next_;
+      segment_.totals = totals.size();
+      launch.segments.push_back(segment_);
     }
     launch.cost = 1;
     launch.whole_units = ++next_;
@@ -33,15 +41,24 @@ class CopyFeed final : public cuda::Feed {
     cuda::check(cudaMemcpyAsync(site.totals, site.input, bytes_, cudaMemcpyDeviceToDevice, site.stream), "copy");
   }
 
-  BatchResult run(const Control& control = {}) {
-    return cuda::Pipeline(cuda::find_cards().cards.at(0), kCapacity, 1).run(*this, units_.size(), control);
-  }
-
  private:
   std::vector<Totals> units_;
-  std::uint64_t multiplier_;
+  cuda::Segment segment_;
+  std::span<const Unit> batch_;
   std::size_t next_ = 0;
   std::size_t bytes_ = 0;
 };
+
+inline cuda::Pipeline copying_pipeline(const std::vector<CopyFeed::Totals>& units, const cuda::Segment& segment = {}) {
+  return {cuda::find_cards().cards.at(0), std::make_unique<CopyFeed>(units, segment), 1};
+}
+
+/// Runs all the units as one batch.
+inline BatchResult add_up(const std::vector<CopyFeed::Totals>& units, const cuda::Segment& segment = {},
+                          const Control& control = {}) {
+  std::vector<Unit> batch(units.size());
+  for (UnitId id = 0; id < batch.size(); ++id) batch[id].id = id;
+  return copying_pipeline(units, segment).run(batch, control);
+}
 
 }  // namespace nqueens::test

@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <cstring>
-
 #include "engine_suite.hpp"
 #include "kernels/dfs/host/feed.hpp"
 #include "kernels/runtime/pipeline.hpp"
@@ -31,16 +29,18 @@ class GivenTriples final : public cuda::Feed {
     row_plans_ = cuda::upload<RowPlan>(row_plans);
   }
 
-  void prepare(double /*budget*/, std::span<std::byte> input, cuda::Launch& launch) override {
-    launch.input_bytes = sizeof(std::uint32_t);
-    std::memset(input.data(), 0, launch.input_bytes);
+  [[nodiscard]] cuda::Capacity capacity() const override { return {.totals = count_, .segments = count_}; }
+
+  void begin(std::span<const Unit> /*units*/) override {}
+
+  void prepare(double /*budget*/, std::span<std::byte> /*input*/, cuda::Launch& launch) override {
     for (std::size_t unit = 0; unit < count_; ++unit) launch.segments.push_back({unit, 1});
     launch.whole_units = count_;
   }
 
   void enqueue(const cuda::LaunchSite& site) override {
     Launcher(first_card(), {})
-        .launch({reinterpret_cast<std::uint32_t*>(site.input), tasks_.get(), row_plans_.get(), site.totals, nullptr,
+        .launch({site.next_task, tasks_.get(), row_plans_.get(), site.totals, nullptr,
                  count_},
                 1e6, site.stream);
   }
@@ -62,10 +62,9 @@ std::unique_ptr<Engine> make_dfs_engine(const Job& job, const dfs::Settings& set
 }
 
 std::vector<Count> complete(std::span<const DeepTriple> triples) {
-  cuda::Pipeline pipeline(first_card(), {.input_bytes = 4, .totals = triples.size(), .segments = triples.size()}, 1);
-  GivenTriples feed(triples);
+  cuda::Pipeline pipeline(first_card(), std::make_unique<GivenTriples>(triples), 1);
   std::vector<Count> counts;
-  for (const std::optional<Count>& value : pipeline.run(feed, triples.size(), {}).values)
+  for (const std::optional<Count>& value : pipeline.run(std::vector<Unit>(triples.size()), {}).values)
     counts.push_back(value.value());
   return counts;
 }
@@ -77,10 +76,11 @@ TEST(DfsCuda, TheSmallestBudgetStillFillsTheCard) {
   cuda::start(card);
   const Launcher launcher(card, {});
   const Job job = dfs::make_job(Board(24));
-  const cuda::dfs_kernel::JobContext shape{dfs::starts_of(job), {job.board, 10}, {}, 1 << 20, 64};
-  std::vector<std::byte> input(shape.capacity().input_bytes);
+  cuda::dfs_kernel::TripleFeed feed(job, {.depth = 10}, card, {});
+  std::vector<std::byte> input(feed.capacity().input_bytes);
   cuda::Launch launch;
-  cuda::dfs_kernel::TripleFeed(shape, launcher, job.units).prepare(1, input, launch);
+  feed.begin(job.units);
+  feed.prepare(1, input, launch);
   EXPECT_GE(launch.host_work.of(kTriples),
             card.multiprocessors * launcher.resident_warps_per_sm() * cuda::kWarpSize / 2);
 }

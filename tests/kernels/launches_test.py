@@ -21,21 +21,7 @@ class Checks(CommandTest):
         self.nqueens(words, env=gpusim(stats=STATS, **settings))
         return shapes(self.launches())
 
-    def first_launch_of(self, words, **settings):
-        """That of the check, as nothing else is launched before it has passed. The launch after it fails."""
-        self.nqueens(words, 1, env=gpusim(stats=STATS, fail_launch=2, **settings))
-        return shapes(self.launches())
-
-    def test_a_check_has_the_kernel_and_block_of_the_work_that_it_vouches_for(self):
-        for cc in ("9.0", "12.0"):
-            for (part, _), chunk in ((TERM, "24 --run a --shard 0/999999"), (WIDE_TERM, "32 --run b --shard 0/999999")):
-                with self.subTest(cc=cc, part=part):
-                    work = self.shapes_of(part, cc=cc)
-                    self.assertGreater(min(threads for _, threads in work), 32)
-                    # So many cards' worth that the count seems short, and tries no settings first.
-                    self.assertEqual(self.first_launch_of(f"{chunk} --device cuda", cc=cc, sms=170), work)
-
-    def test_a_count_and_its_checks_launch_one_kernel(self):
+    def test_a_count_with_its_probes_launches_one_kernel(self):
         for board, kernel in (
             ("11 --method dfs", "dfs_search<false"),
             ("11 --place b1", "dfs_search<true"),

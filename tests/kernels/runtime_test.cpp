@@ -6,14 +6,15 @@
 namespace nqueens::cuda {
 namespace {
 
+using test::add_up;
 using test::CopyFeed;
 
 TEST(Pipeline, ThreeTotalsOfTwoToThe31DoNotWrap) {
-  EXPECT_EQ(CopyFeed({CopyFeed::Totals(3, 1U << 31)}).run().values.at(0), Count(6442450944));
+  EXPECT_EQ(add_up({CopyFeed::Totals(3, 1U << 31)}).values.at(0), Count(6442450944));
 }
 
 TEST(Pipeline, SumsAndMultiplesPass64Bits) {
-  EXPECT_EQ(CopyFeed({CopyFeed::Totals(1000, UINT64_MAX)}, 8).run().values.at(0), Count(UINT64_MAX) * 8000);
+  EXPECT_EQ(add_up({CopyFeed::Totals(1000, UINT64_MAX)}, {.multiplier = 8}).values.at(0), Count(UINT64_MAX) * 8000);
 }
 
 TEST(Pipeline, KeepsUnitsApartThroughMoreLaunchesThanSlots) {
@@ -22,16 +23,37 @@ TEST(Pipeline, KeepsUnitsApartThroughMoreLaunchesThanSlots) {
   units.reserve(sizes.size());
   for (const std::size_t size : sizes) units.emplace_back(size, units.size() + 1);
   double cost = 0;
-  const BatchResult result = CopyFeed(units).run({.advance = [&](double more) { cost += more; }});
+  const BatchResult result = add_up(units, {}, {.advance = [&](double more) { cost += more; }});
   for (std::size_t unit = 0; unit < sizes.size(); ++unit) EXPECT_EQ(result.values.at(unit), sizes[unit] * (unit + 1));
   EXPECT_EQ(cost, sizes.size());
 }
 
-TEST(Pipeline, AStopKeepsTheLaunchesInFlightAndNoOthers) {
+TEST(Pipeline, AStopKeepsOnlyUnitsThatAreWhole) {
   std::stop_source source;
-  const BatchResult result =
-      CopyFeed(std::vector<CopyFeed::Totals>(5, {7})).run({source.get_token(), [&](double) { source.request_stop(); }});
-  EXPECT_EQ(result.values, (std::vector<std::optional<Count>>{7, 7, 7, std::nullopt, std::nullopt}));
+  int launches = 0;
+  const auto stop_after_twenty = [&](double /*cost*/) {
+    if (++launches == 20) source.request_stop();
+  };
+  const auto values = add_up(std::vector<CopyFeed::Totals>(40, {7}), {}, {source.get_token(), stop_after_twenty}).values;
+  const auto whole = std::ranges::count(values, Count(7));
+  EXPECT_EQ(whole + std::ranges::count(values, std::nullopt), 40);
+  EXPECT_LE(whole, 20);
+  EXPECT_GT(whole, 0);
+}
+
+TEST(Pipeline, HandsInBatchesInTheOrderInWhichItTookThem) {
+  UnitId taken = 0;
+  std::vector<std::optional<Count>> values;
+  const Batches batches{
+      .take = [&] { return taken < 3 ? std::optional(std::vector<Unit>{{taken++}}) : std::nullopt; },
+      .hand_in = [&](const BatchResult& result) { values.push_back(result.values.at(0)); }};
+  test::copying_pipeline({{5}, {}, {7}}).run_all(batches, {});
+  EXPECT_EQ(values, (std::vector<std::optional<Count>>{5, 0, 7}));
+}
+
+TEST(Pipeline, ALaunchWhoseProbesHaveAnotherSumIsAFault) {
+  EXPECT_EQ(add_up({{3, 4}}, {.expected = 7}).values.at(0), 0);
+  EXPECT_THROW(add_up({{3, 4}, {3, 5}}, {.expected = 7}), DeviceError);
 }
 
 /// The length of a launch, once the sizer has learnt a card whose SMs are `speed` times as fast as it was told.
@@ -46,19 +68,19 @@ double settled_seconds(const Card& card, double speed) {
 TEST(LaunchSizer, StartsSmallAndSettlesAtItsTarget) {
   EXPECT_DOUBLE_EQ(LaunchSizer({.multiprocessors = 170}, 1e6).budget(), 1e-4 * 170e6);
   for (const double speed : {0.001, 1.0, 100.0}) {
-    EXPECT_NEAR(settled_seconds({.multiprocessors = 170}, speed), 0.06, 1e-3);
+    EXPECT_NEAR(settled_seconds({.multiprocessors = 170}, speed), 0.15, 1e-3);
     EXPECT_NEAR(settled_seconds({.multiprocessors = 170, .drives_display = true}, speed), 0.02, 1e-3);
   }
 }
 
-TEST(LaunchSizer, GrowsWithinNineLaunchesThoughThreeAreInFlight) {
+TEST(LaunchSizer, GrowsWithinTwelveLaunchesThoughSixAreInFlight) {
   LaunchSizer sizer({.multiprocessors = 170}, 1e6);
   std::vector<double> launches;
-  for (std::size_t next = 0; next < 9; ++next) {
-    if (next >= 3) sizer.observe(launches[next - 3], launches[next - 3] / 170e6);
+  for (std::size_t next = 0; next < 12; ++next) {
+    if (next >= 6) sizer.observe(launches[next - 6], launches[next - 6] / 170e6);
     launches.push_back(sizer.budget());
   }
-  EXPECT_NEAR(launches.back() / 170e6, 0.06, 1e-3);
+  EXPECT_NEAR(launches.back() / 170e6, 0.15, 1e-3);
 }
 
 int block_after(std::string_view overrides) {

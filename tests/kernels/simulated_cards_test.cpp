@@ -79,7 +79,11 @@ class CrowdedCell final : public Feed {
       : queens_(queens),
         tuning_(split_kernel::tune(2 * queens, find_cards().cards.at(0))),
         catalogue_(split::make_job(2 * queens), false, tuning_.geometry),
-        launcher_(tuning_, catalogue_, true) {}
+        launcher_(tuning_, catalogue_, {}, true) {}
+
+  [[nodiscard]] Capacity capacity() const override { return launcher_.capacity(); }
+
+  void begin(std::span<const Unit> /*units*/) override {}
 
   void prepare(double /*budget*/, std::span<std::byte> input, Launch& launch) override {
     // Two rows above the packed ones, and for eleven queens one more before them.
@@ -96,10 +100,6 @@ class CrowdedCell final : public Feed {
 
   void enqueue(const LaunchSite& site) override { launcher_.enqueue(site); }
 
-  std::uint64_t leaves() {
-    return Pipeline(find_cards().cards.at(0), launcher_.capacity(), 1).run(*this, 1, {}).work.of(kLeaves);
-  }
-
  private:
   int queens_;
   split_kernel::Tuning tuning_;
@@ -109,7 +109,8 @@ class CrowdedCell final : public Feed {
 
 template <int kQueens>
 std::string crowd_a_cell() {
-  return fmt::format("{} leaves", CrowdedCell(kQueens).leaves());
+  Pipeline pipeline(find_cards().cards.at(0), std::make_unique<CrowdedCell>(kQueens), 1);
+  return fmt::format("{} leaves", pipeline.run(std::vector<Unit>(1), {}).work.of(kLeaves));
 }
 
 std::string first_uuid() { return find_cards().cards.at(0).uuid; }
@@ -117,7 +118,7 @@ std::string first_uuid() { return find_cards().cards.at(0).uuid; }
 /// The slow card stands still after the reduction's last instruction, as a real one makes it wait before its first.
 std::string reduction_beside_its_wait() {
   const Stopwatch stopwatch;
-  const BatchResult result = test::CopyFeed({{1, 2, 3}}).run();
+  const BatchResult result = test::add_up({{1, 2, 3}});
   return result.times.reduction > 0 && result.times.reduction < stopwatch.seconds() / 100 ? "apart" : "included";
 }
 

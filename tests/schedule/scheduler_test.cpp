@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -14,9 +15,9 @@
 namespace nqueens {
 namespace {
 
-constexpr Timing kQuick = {.tick = 0.005, .between_checks = 0.01, .grace = 60, .takeover = 1e9};
+constexpr Timing kQuick = {.tick = 0.005, .grace = 60, .takeover = 1e9};
 /// For tests that leave a thread hanging.
-constexpr Timing kImpatient = {.tick = 0.005, .between_checks = 0.01, .grace = 0.2, .takeover = 1e9};
+constexpr Timing kImpatient = {.tick = 0.005, .grace = 0.2, .takeover = 1e9};
 
 using Compute = std::function<std::optional<Count>(const Unit&, const Control&)>;
 
@@ -32,6 +33,30 @@ class FakeEngine final : public Engine {
 
  private:
   Compute compute_;
+};
+
+/// Takes every batch that it can get, as a GPU does while its oldest batch is ending, and then calls `when_full`.
+class OverlappingEngine final : public Engine {
+ public:
+  explicit OverlappingEngine(std::function<void(std::size_t)> when_full) : when_full_(std::move(when_full)) {}
+
+  BatchResult run(std::span<const Unit> units, const Control& /*control*/) override {
+    BatchResult result;
+    for (const Unit& unit : units) result.values.emplace_back(unit.id);
+    return result;
+  }
+
+  void run_all(const Batches& batches, const Control& control) override {
+    for (std::deque<std::vector<Unit>> in_hand;; in_hand.pop_front()) {
+      while (std::optional<std::vector<Unit>> units = batches.take()) in_hand.push_back(*units);
+      if (in_hand.empty()) return;
+      when_full_(in_hand.size());
+      batches.hand_in(run(in_hand.front(), control));
+    }
+  }
+
+ private:
+  std::function<void(std::size_t)> when_full_;
 };
 
 /// Something that happens once, for threads to wait for. Copies share it.
@@ -52,11 +77,10 @@ std::optional<Count> right_value(const Unit& unit, const Control& control) {
 }
 
 /// It takes one unit at a time.
-Worker worker(const std::string& name, const Compute& compute = right_value, std::function<void()> check = {}) {
+Worker worker(const std::string& name, const Compute& compute = right_value, const std::function<void()>& start = [] {}) {
   return {.name = name,
           .device = "a fake",
-          .make_engine = [=] { return std::make_unique<FakeEngine>(compute); },
-          .check = std::move(check),
+          .make_engine = [=] { start(); return std::make_unique<FakeEngine>(compute); },
           .batch_seconds = 0};
 }
 
@@ -113,7 +137,7 @@ TEST_F(Scheduler, TakesTheCostlyUnitsFirstUnlessALoneWorkerLikesNeighbours) {
 TEST_F(Scheduler, AlwaysEndsWithMoreWorkersThanUnits) {
   for (int round = 0; round < 200; ++round) {
     givers.clear();
-    ASSERT_EQ(run(3, std::vector(8, worker("any", right_value, [] {}))).total, 6);
+    ASSERT_EQ(run(3, std::vector(8, worker("any"))).total, 6);
   }
   EXPECT_EQ(warnings, "");
 }
@@ -168,35 +192,45 @@ TEST_F(Scheduler, RedoesTheWorkOfAWorkerThatFaults) {
   expect_recovery_from(worker("bad", faults), started, kQuick, "the launch failed");
 }
 
-TEST_F(Scheduler, UsesNoValueThatALaterCheckDoubts) {
-  const Gate spoiled;
-  const auto miscalculates = [&](const Unit& unit, const Control&) {
-    spoiled.open();
-    return unit.id + 1;
+TEST_F(Scheduler, LetsBatchesOverlapUpToALimit) {
+  std::size_t most_in_hand = 0;
+  Worker gpu = worker("gpu");
+  gpu.make_engine = [&] {
+    return std::make_unique<OverlappingEngine>([&](std::size_t held) { most_in_hand = std::max(most_in_hand, held); });
   };
-  // It fails once only, and a check that passes afterwards must not vouch for the earlier values.
-  std::atomic<bool> failed = false;
-  const auto check = [&] {
-    if (spoiled.is_open() && !failed.exchange(true)) throw DeviceError("it miscalculates");
-  };
-  expect_recovery_from(worker("bad", miscalculates, check), spoiled, kQuick, "it miscalculates");
+  EXPECT_EQ(run(20, {gpu}).total, 210);
+  EXPECT_EQ(most_in_hand, 8);
 }
 
-TEST_F(Scheduler, GivesNoWorkBeforeTheFirstCheck) {
+TEST_F(Scheduler, RedoesEveryBatchThatAFaultyWorkerHadInHand) {
+  const Gate failed;
+  Worker bad = worker("bad");
+  bad.make_engine = [=] {
+    return std::make_unique<OverlappingEngine>([=](std::size_t held) {
+      if (held == 1) return;
+      failed.open();
+      throw DeviceError("it miscalculates");
+    });
+  };
+  EXPECT_EQ(run(20, {bad, worker_after(failed)}).total, 210);
+  EXPECT_EQ(std::ranges::count_if(givers, [](const auto& giver) { return giver.second == "bad"; }), 1);
+}
+
+TEST_F(Scheduler, GivesNoWorkToAWorkerThatCannotStart) {
   std::atomic<bool> worked = false;
   const auto work = [&](const Unit&, const Control&) { return worked = true; };
   EXPECT_THROW(run(3, {worker("bad", work, [] { throw DeviceError("no"); })}), DeviceError);
   EXPECT_FALSE(worked);
 }
 
-TEST_F(Scheduler, ChecksDuringALongUnitAndKeepsWhatWasSoundWhenNoWorkerIsLeft) {
+TEST_F(Scheduler, KeepsWhatWasSoundWhenNoWorkerIsLeft) {
   const auto lasts_until_the_first_value_is_out = [this](const Unit& unit, const Control& control) {
     if (unit.id == 3) return right_value(unit, control);
     delivered.wait();
     if (unit.id == 1) throw DeviceError("the launch failed");
     return right_value(unit, control);
   };
-  EXPECT_THROW(run(3, {worker("only", lasts_until_the_first_value_is_out, [] {})}), DeviceError);
+  EXPECT_THROW(run(3, {worker("only", lasts_until_the_first_value_is_out)}), DeviceError);
   EXPECT_TRUE(givers.contains(3));
   EXPECT_FALSE(givers.contains(1));
 }
@@ -212,22 +246,6 @@ TEST_F(Scheduler, DropsAWorkerThatHangs) {
   bad.patience = 0.5;
   expect_recovery_from(bad, started, kImpatient, "it hangs");
   EXPECT_TRUE(has_abandoned_threads());
-  released.open();
-}
-
-TEST_F(Scheduler, DropsAHungCardWhoseHostThreadStillCalls) {
-  const Gate started;
-  const Gate released;
-  const auto polls = [=](const Unit&, const Control& control) {
-    started.open();
-    while (pause(0.001, released.token())) control.advance(0);
-    return 0;
-  };
-  Worker bad = worker("bad", polls, [=] {
-    if (started.is_open()) released.wait();
-  });
-  bad.patience = 0.5;
-  expect_recovery_from(bad, started, kImpatient, "it hangs");
   released.open();
 }
 
@@ -253,11 +271,11 @@ TEST_F(Scheduler, LosesAtMostOneWorkerToAUnitThatWasPricedFarTooLow) {
   };
   Timing timing = kQuick;
   timing.takeover = 0.05;
-  EXPECT_EQ(run(40, std::vector(4, worker("any", long_at_the_first, [] {})), timing).total, 820);
+  EXPECT_EQ(run(40, std::vector(4, worker("any", long_at_the_first)), timing).total, 820);
   EXPECT_EQ(warnings.find("dropped"), warnings.rfind("dropped")) << warnings;
 }
 
-TEST_F(Scheduler, ChecksAndHandsInWhatIsFinishedAtAStop) {
+TEST_F(Scheduler, HandsInWhatIsFinishedAtAStop) {
   const Gate stop;
   hooks.stop = stop.token();
   const auto stops_at_the_second = [&](const Unit& unit, const Control& control) -> std::optional<Count> {
@@ -266,9 +284,7 @@ TEST_F(Scheduler, ChecksAndHandsInWhatIsFinishedAtAStop) {
     pause(1e6, control.stop);
     return std::nullopt;
   };
-  Timing timing = kQuick;
-  timing.between_checks = 1e6;
-  EXPECT_FALSE(run(3, {worker("only", stops_at_the_second, [] {})}, timing).finished);
+  EXPECT_FALSE(run(3, {worker("only", stops_at_the_second)}).finished);
   EXPECT_EQ(givers, (std::map<UnitId, std::string>{{3, "only"}}));
 }
 

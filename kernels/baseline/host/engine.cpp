@@ -8,7 +8,7 @@
 #include "kernels/baseline/work.hpp"
 #include "kernels/runtime/overrides.hpp"
 #include "kernels/runtime/pipeline.hpp"
-#include "nqueens/errors.hpp"
+#include "methods/thinning.hpp"
 
 namespace nqueens::cuda::baseline_kernel {
 namespace {
@@ -25,7 +25,7 @@ constexpr std::size_t kMostProbeDraws = 16 * kMostProbes;
 
 class ExpansionFeed final : public Feed {
  public:
-  ExpansionFeed(const Board& board, const Config& config, const Card& card)
+  ExpansionFeed(const Board& board, const Config& config, const Card& card, const std::optional<Sample>& sample)
       : n_(board.size()),
         depth_(std::max(choose_depth(n_, baseline::card_depths(n_), config.depth), std::min(n_, 1))),
         open_(open_squares(board)),
@@ -33,6 +33,7 @@ class ExpansionFeed final : public Feed {
         least_triples_(kLeastTriplesPerSm * card.multiprocessors),
         // Pinned memory is slow to allocate, so small boards get little.
         most_triples_(std::size_t{1} << std::clamp(n_ + 5, 12, 20)),
+        sample_(sample),
         probes_(make_probes(config.check_seconds)) {}
 
   [[nodiscard]] Capacity capacity() const override {
@@ -46,6 +47,7 @@ class ExpansionFeed final : public Feed {
     units_ = units;
     unit_ = 0;
     pending_.clear();
+    if (sample_) thinning_.emplace(sample_->share, sample_->seed++);
   }
 
   /// The work of a launch is its triples.
@@ -56,6 +58,10 @@ class ExpansionFeed final : public Feed {
     count_ = 0;
     std::uint64_t nodes = 0;
     for (int step = 0; step < kMostHostSteps && count_ < wanted && unit_ < units_.size(); ++step) {
+      if (pending_.empty() && thinning_ && !thinning_->enters_tree(std::max(depth_ - 1, 0))) {
+        ++unit_;
+        continue;
+      }
       if (pending_.empty()) pending_.push_back({.cost = units_[unit_].cost});
       const Node node = pending_.back();
       pending_.pop_back();
@@ -135,7 +141,11 @@ class ExpansionFeed final : public Feed {
   /// Returns their number.
   int push_children(const Node& node) {
     Mask squares = open_[node.row] & ~node.triple.attacked();
-    if (node.row == 0) squares &= bit(static_cast<int>(units_[unit_].id));
+    if (node.row == 0) {
+      squares &= bit(static_cast<int>(units_[unit_].id));
+    } else if (thinning_) {
+      squares = thinning_->keep(squares, n_ - node.row);
+    }
     for (Mask rest = squares; rest != 0; rest = without_lowest(rest)) {
       pending_.push_back({node.triple.with(lowest_bit(rest)), node.row + 1, node.cost / size_of(squares)});
     }
@@ -148,10 +158,12 @@ class ExpansionFeed final : public Feed {
   bool count_work_;
   std::size_t least_triples_;  ///< In one launch, without the probes.
   std::size_t most_triples_;
+  std::optional<Sample> sample_;
   Probes<Probe> probes_;
 
   std::span<const Unit> units_;
   std::size_t unit_ = 0;
+  std::optional<Thinning> thinning_;
   std::vector<Node> pending_;  ///< Of that unit.
   std::uint32_t count_ = 0;    ///< The triples of the launch prepared last.
 };
@@ -160,10 +172,9 @@ class BaselineKernels final : public Kernels {
  public:
   [[nodiscard]] std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const Card& card,
                                                     const std::optional<Sample>& sample) const override {
-    if (sample) throw InputError("baseline has no settings, and so takes no sample to time them on");
     apply_overrides("baseline", {}, card);
     start(card);
-    return std::make_unique<Pipeline>(card, std::make_unique<ExpansionFeed>(job.board, config, card), kTriplesPerSmSecond);
+    return std::make_unique<Pipeline>(card, std::make_unique<ExpansionFeed>(job.board, config, card, sample), kTriplesPerSmSecond);
   }
 };
 

@@ -48,7 +48,7 @@ class TripleFeed final : public Feed {
   std::span<const Unit> units_;
   std::size_t unit_ = 0;
   dfs::Plan plan_;
-  std::optional<dfs::Thinning> thinning_;
+  std::optional<Thinning> thinning_;
   std::optional<dfs::Expansion> expansion_;
 
   // These describe the launch prepared last.

@@ -8,7 +8,7 @@
 
 #include "methods/dfs/plan.hpp"
 #include "methods/dfs/step.hpp"
-#include "methods/dfs/thinning.hpp"
+#include "methods/thinning.hpp"
 
 namespace nqueens::dfs {
 

@@ -9,8 +9,9 @@
 
 #include "base/lots.hpp"
 #include "base/mask.hpp"
+#include "nqueens/board.hpp"
 
-namespace nqueens::dfs {
+namespace nqueens {
 
 class Thinning {
  public:
@@ -44,4 +45,4 @@ class Thinning {
   std::array<double, kMaxSize + 2> phases_{};  ///< By the rows left. The last is for enters_tree().
 };
 
-}  // namespace nqueens::dfs
+}  // namespace nqueens
