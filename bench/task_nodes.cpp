@@ -14,7 +14,6 @@ namespace {
 namespace dfs_kernel = cuda::dfs_kernel;
 namespace split_kernel = cuda::split_kernel;
 
-constexpr int kPathsPerSplitTask = 48;
 constexpr int kPathsPerDfsTask = 16;
 
 std::uint32_t random_below(std::uint32_t limit) {
@@ -61,11 +60,13 @@ double sweep_nodes(const split_kernel::Arguments& launch, const split_kernel::St
 }
 
 std::vector<double> split_nodes(const split_kernel::Arguments& launch) {
+  // Deeper trees need more paths for the same noise.
+  const int paths = 48 << std::max(launch.geometry.n - 26, 0) / 2;
   std::vector<double> tasks;
   for (const split_kernel::BlockTask& task : std::span(launch.tasks, launch.task_count)) {
     double nodes = 0;
     const std::uint32_t first_step = random_below(task.steps);
-    for (int path = 0; path < kPathsPerSplitTask; ++path) {
+    for (int path = 0; path < paths; ++path) {
       const split_kernel::Step& step = launch.steps[task.first_step + (first_step + path) % task.steps];
       const split_kernel::Track& track = launch.tracks[task.first_track + random_below(task.tracks)];
       const std::uint32_t* const edges = track.sweep_edges + (step.black ? 1 : 0);
@@ -73,7 +74,7 @@ std::vector<double> split_nodes(const split_kernel::Arguments& launch) {
       const split_kernel::Sweep& sweep = launch.sweeps[edges[0] + random_below(sweeps)];
       nodes += sweeps * (sweep_nodes(launch, step, sweep) + task.cells * sweep.windows);
     }
-    tasks.push_back(nodes * task.steps * task.tracks / kPathsPerSplitTask);
+    tasks.push_back(nodes * task.steps * task.tracks / paths);
   }
   return tasks;
 }

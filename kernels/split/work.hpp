@@ -104,6 +104,9 @@ struct BlockTask {
   std::uint16_t steps;
   std::uint16_t tracks;
   std::uint16_t cells;
+  /// 1 for a probe, and else 0. It is added to each cell's weight and to each cell of the other colour, so that a wrong
+  /// placement shows even where those are 0.
+  std::uint16_t probe;
 };
 
 /// What stays the same for every launch of an engine.

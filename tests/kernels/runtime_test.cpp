@@ -36,7 +36,7 @@ TEST(Pipeline, AStopKeepsOnlyUnitsThatAreWhole) {
   };
   const auto values = add_up(std::vector<CopyFeed::Totals>(40, {7}), {}, {source.get_token(), stop_after_twenty}).values;
   const auto whole = std::ranges::count(values, Count(7));
-  EXPECT_EQ(whole + std::ranges::count(values, std::nullopt), 40);
+  EXPECT_EQ(whole + std::ranges::count(values, std::optional<Count>()), 40);
   EXPECT_LE(whole, 20);
   EXPECT_GT(whole, 0);
 }

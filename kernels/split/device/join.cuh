@@ -13,8 +13,8 @@ class TableProduct {
   std::uint64_t total = 0;
 
   /// `memory` has Geometry::product_entries.
-  __device__ TableProduct(const Geometry& geometry, const Table& table, uint4* memory, int cells)
-      : geometry_(geometry), table_(table), memory_(reinterpret_cast<Quad*>(memory)), cells_(cells) {}
+  __device__ TableProduct(const Geometry& geometry, const Table& table, uint4* memory, const BlockTask& task)
+      : geometry_(geometry), table_(table), memory_(reinterpret_cast<Quad*>(memory)), cells_(task.cells), probe_(task.probe) {}
 
   /// Notes the columns and the weight of each cell, which serve for all slices and steps of the track.
   __device__ void begin(const Track& track, const Cell* cells, const split::Weights& weights) {
@@ -25,15 +25,14 @@ class TableProduct {
         const int index = 4 * quad + place;
         const Cell cell = cells[min(index, cells_ - 1)];
         labels.words[place] =
-            cell.columns << 16 | (index < cells_ ? track.factor * weight_of(cell, track, weights) : 0);
+            cell.columns << 16 | (index < cells_ ? track.factor * weight_of(cell, track, weights) + probe_ : 0);
       }
       memory_[quad] = labels;
     });
   }
 
-  /// Joins the table of each of the sweep's slices with the latest of the other colour, and keeps it. A probe adds 1 to
-  /// each cell of the other colour, so that a wrong placement shows even where that has none.
-  __device__ void take(const Sweep& sweep, bool black, bool probe) {
+  /// Joins the table of each of the sweep's slices with the latest of the other colour, and keeps it.
+  __device__ void take(const Sweep& sweep, bool black) {
     const Mask flip = black ? full_mask(geometry_.even_columns()) << 16 : 0;
     const bool joins = contains(searched_colours_, !black);
     searched_colours_ |= bit(black);
@@ -51,7 +50,7 @@ class TableProduct {
         for (int place = 0; place < 4; ++place) {
           const unsigned placements = table_.placements((labels.words[place] ^ flip) << window);
           all_bits |= placements;
-          sum += std::uint64_t{placements} * (low_half(labels.words[place]) * (other.words[place] + (probe ? 1 : 0)));
+          sum += std::uint64_t{placements} * (low_half(labels.words[place]) * (other.words[place] + probe_));
           kept.words[place] += placements;
         }
         own[quad] = kept;
@@ -94,6 +93,7 @@ class TableProduct {
   const Table& table_;
   Quad* memory_;  ///< Starts with a label for each cell: its columns in the high half, over its weight.
   int cells_;
+  unsigned probe_;
   Mask searched_colours_ = 0;
 };
 

@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
     if (threadIdx.x == 0) search.forget();
 
     const BlockTask task = arguments.tasks[number];
-    TableProduct product(geometry, table, scratch, task.cells);
+    TableProduct product(geometry, table, scratch, task);
     std::uint64_t leaves = 0;
     for (int track_index = 0; track_index < task.tracks; ++track_index) {
       const Track& track = arguments.tracks[task.first_track + track_index];
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(kMaxThreads, 1) split_search(const __grid_cons
         for (std::uint32_t index = track.sweep_edges[black]; index < track.sweep_edges[black + 1]; ++index) {
           const Sweep sweep = arguments.sweeps[index];
           search.run(step, sweep);
-          product.take(sweep, black, step.board != 0);
+          product.take(sweep, black);
           if (arguments.leaves == nullptr) continue;
           table.for_own_quads([&](uint4 cells) { leaves += cells.x + cells.y + cells.z + cells.w; });
         }

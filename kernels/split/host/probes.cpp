@@ -120,6 +120,7 @@ class ProbeMaker {
     probe.task = make_task(catalogue_, chain, weights, halves[random_below(halves.size())], probe.steps);
     if (probe.steps.empty() || tracks.count == 0) return std::nullopt;
 
+    probe.task.probe = 1;
     probe.task.tracks = 1;
     probe.task.first_track = catalogue_.add_start_of_track(tracks.first + random_below(tracks.count), kProbeSlices);
     for (auto& of_colour : latest_) {
@@ -158,7 +159,7 @@ class ProbeMaker {
           const std::uint32_t placements = search.placements((cells[cell].columns ^ flip) << window);
           own[cell] = placements + (sweep.resumes && window == 0 ? own[cell] : 0);
           const std::uint64_t product = std::uint64_t{placements} * (other[cell] + 1);
-          if (product != 0) total += product * track.factor * weight_of(task.weights, track, cells[cell]);
+          if (product != 0) total += product * (track.factor * weight_of(task.weights, track, cells[cell]) + 1);
         }
       }
     }
