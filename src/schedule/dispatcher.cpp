@@ -121,6 +121,7 @@ void Dispatcher::hand_in(WorkerState& worker, const BatchResult& result, double 
     worker.current_speed_ = worker.recent_cost_ / worker.recent_seconds_;
     worker.speed_measured_ = true;
   }
+  worker.answered_halt_ = halted_;
   worker.in_hand_.pop_front();
   worker.in_hand_cost_ = cost_of(worker.held_units());
   worker.advanced_ = worker.in_hand_.empty() ? 0 : std::max(0.0, worker.advanced_ - cost);
@@ -220,6 +221,13 @@ void Dispatcher::halt() {
   halted_ = true;
   for (WorkerState& worker : workers_) worker.stop_.request_stop();
   announce();
+}
+
+void Dispatcher::drop_the_silent() {
+  const std::scoped_lock lock(mutex_);
+  for (WorkerState& worker : workers_) {
+    if (!worker.left_ && !worker.answered_halt_) dismiss(worker, "it did not answer when the work ended");
+  }
 }
 
 bool Dispatcher::has_left(const WorkerState& worker) {

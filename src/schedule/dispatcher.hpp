@@ -41,6 +41,7 @@ class Dispatcher {
     [[nodiscard]] std::vector<Unit> held_units() const;
 
     Phase phase_ = Phase::kStarting;
+    bool answered_halt_ = false;
     bool left_ = false;
     std::stop_source stop_;
 
@@ -107,6 +108,8 @@ class Dispatcher {
   Report watch();
   /// Ends all batches and hands out no more.
   void halt();
+  /// Drops the workers that have neither left nor handed in since the halt. One that has may still be in a long task.
+  void drop_the_silent();
   bool has_left(const WorkerState& worker);
 
  private:

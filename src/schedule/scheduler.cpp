@@ -87,9 +87,7 @@ class Supervisor {
   void wind_down() {
     const bool gave_up = report_.all_dropped;
     await_workers([&] { listen(); });
-    for (Dispatcher::WorkerState& worker : dispatcher_.workers()) {
-      if (!dispatcher_.has_left(worker)) dispatcher_.drop(worker, "it did not answer when the work ended");
-    }
+    dispatcher_.drop_the_silent();
     if (!report_.all_left) listen();
     if (report_.failure) std::rethrow_exception(report_.failure);
     if (gave_up && !report_.all_settled) throw DeviceError(last_drop_ + "; no device is left");

@@ -37,7 +37,7 @@ TEST(DeviceModel, WideBoardsKeepItBusyStopSoonAndAreEstimatedWithinATenth) {
     model::calibrate(count, seconds_for(n));
     const model::Load load = model::run_stretches(count, 4, 4);
     EXPECT_GE(load.busy, 0.97);
-    EXPECT_LT(load.longest_stop, Timing().grace);
+    EXPECT_LT(load.longest_stop, load.longest_task + 0.01);
 
     const std::optional<Forecast> time = forecast_on_gpus(count, 12, INFINITY, {});
     ASSERT_TRUE(time);
@@ -48,11 +48,11 @@ TEST(DeviceModel, WideBoardsKeepItBusyStopSoonAndAreEstimatedWithinATenth) {
 }
 
 TEST(DeviceModel, DfsIsEstimatedWithinATenth) {
-  const Assignment count = on_the_model(24, Method::kDfs);
-  model::calibrate(count, 1500);
+  const Assignment count = on_the_model(28, Method::kDfs);
+  model::calibrate(count, 2e7);
   const model::Load load = model::run_stretches(count, 1, 1);
   EXPECT_GE(load.busy, 0.97);
-  EXPECT_NEAR(forecast_on_gpus(count, 2, INFINITY, {}).value_or(Forecast{}).expected / (1500 / load.busy), 1, 0.1);
+  EXPECT_NEAR(forecast_on_gpus(count, 6, INFINITY, {}).value_or(Forecast{}).expected / (2e7 / load.busy), 1, 0.1);
 }
 
 }  // namespace

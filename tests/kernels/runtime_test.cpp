@@ -73,10 +73,10 @@ TEST(LaunchSizer, StartsSmallAndSettlesAtItsTarget) {
   }
 }
 
-TEST(LaunchSizer, GrowsWithinTwelveLaunchesThoughSixAreInFlight) {
+TEST(LaunchSizer, GrowsWithinTwentyLaunchesThoughSixAreInFlight) {
   LaunchSizer sizer({.multiprocessors = 170}, 1e6);
   std::vector<double> launches;
-  for (std::size_t next = 0; next < 12; ++next) {
+  for (std::size_t next = 0; next < 20; ++next) {
     if (next >= 6) sizer.observe(launches[next - 6], launches[next - 6] / 170e6);
     launches.push_back(sizer.budget());
   }

@@ -242,7 +242,7 @@ TEST(SplitTasks, FillTheCardOnTheSmallestBudget) {
   TaskWriter writer(context, job.units);
   Launch launch;
   writer.write(1e-12, launch);
-  EXPECT_EQ(writer.tasks().size(), context.tuning.blocks);
+  EXPECT_EQ(writer.tasks().size(), 2 * context.tuning.blocks);
 }
 
 TEST(SplitSteps, EveryTableThatMayFitHasRoomInAStep) {

@@ -303,6 +303,25 @@ TEST_F(Scheduler, StopsEvenWithAHungWorker) {
   released.open();
 }
 
+TEST_F(Scheduler, DoesNotBlameAWorkerThatHandsInAtAStopAndIsThenSlowToEnd) {
+  const Gate stop;
+  const Gate released;
+  hooks.stop = stop.token();
+  Worker slow = worker("slow");
+  slow.make_engine = [=] {
+    // The engine's destructor waits, as that of a GPU does for a long task.
+    const std::shared_ptr<void> long_task(nullptr, [=](void*) { released.wait(); });
+    return std::make_unique<FakeEngine>([stop, long_task](const Unit&, const Control& control) {
+      stop.open();
+      pause(1e6, control.stop);
+      return std::nullopt;
+    });
+  };
+  EXPECT_FALSE(run(3, {slow}, {.tick = 0.005, .grace = 1}).finished);
+  EXPECT_EQ(warnings, "");
+  released.open();
+}
+
 TEST_F(Scheduler, RefusesABatchWithAMissingValue) {
   EXPECT_THROW(run(3, {worker("bad", [](const Unit&, const Control&) { return std::nullopt; })}), DeviceError);
 }

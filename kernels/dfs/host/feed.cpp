@@ -16,6 +16,7 @@ constexpr double kStepsPerTask = 16;
 constexpr std::uint64_t kMostHostNodes = 1 << 22;
 
 constexpr std::size_t kMostRowPlans = 2048;
+constexpr double kSampledStarts = 1024;
 
 constexpr std::size_t kMostProbes = 128;
 /// Draws that come to nothing are quick, and on a board with few placements they are nearly all.
@@ -71,7 +72,12 @@ void TripleFeed::begin(std::span<const Unit> units) {
   units_ = units;
   unit_ = 0;
   expansion_.reset();
-  if (sample_) thinning_.emplace(sample_->share, sample_->seed++);
+  if (!sample_) return;
+  // A launch has room for only so many starts, and a few triples from each would not fill the GPU.
+  const double stride = std::min(std::ceil(static_cast<double>(units.size()) / kSampledStarts), 1 / sample_->share);
+  stride_ = std::max<std::size_t>(static_cast<std::size_t>(stride), 1);
+  unit_ = lot_of(units.size(), sample_->seed) % stride_;
+  thinning_.emplace(sample_->share * static_cast<double>(stride_), sample_->seed++);
 }
 
 void TripleFeed::prepare(double budget, std::span<std::byte> input, Launch& launch) {
@@ -80,13 +86,13 @@ void TripleFeed::prepare(double budget, std::span<std::byte> input, Launch& laun
   task_count_ = 0;
   host_nodes_ = 0;
   if (sample_ && sample_->one_launch) budget = INFINITY;
-  for (; unit_ < units_.size() && row_plans_.size() < most_row_plans_; ++unit_) {
+  for (; unit_ < units_.size() && row_plans_.size() < most_row_plans_; unit_ += stride_) {
     if (!add_tasks(budget, tasks, launch)) break;
     expansion_.reset();
   }
   const std::size_t triples = task_count_;
   steps_ = launch.work;
-  launch.whole_units = unit_;
+  launch.whole_units = std::min(unit_, units_.size());
   launch.host_work.add(kTriples, triples);
   if (variant_.count_work) launch.host_work.add(kNodes, host_nodes_);
   add_probes(tasks, launch);

@@ -47,6 +47,7 @@ class TripleFeed final : public Feed {
 
   std::span<const Unit> units_;
   std::size_t unit_ = 0;
+  std::size_t stride_ = 1;  ///< From one unit to the next. A sample skips some.
   dfs::Plan plan_;
   std::optional<Thinning> thinning_;
   std::optional<dfs::Expansion> expansion_;

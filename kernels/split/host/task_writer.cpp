@@ -12,6 +12,9 @@ constexpr int kTasksPerBlock = 6;
 constexpr int kTasksPerBlockAlone = 48;
 /// A chain that is cut searches one table twice, so it is never cut finer than this.
 constexpr int kShortestChain = 5;
+/// Whatever the budget. With under one, a launch would take just as long, so the GPU would seem slow and be given still
+/// less. With just one, the launches in flight would not outlast the longest task of a wide board.
+constexpr int kLeastTasksPerBlock = 2;
 constexpr int kMostHalves = 2;
 
 }  // namespace
@@ -71,11 +74,9 @@ void TaskWriter::write(double budget, Launch& launch) {
   launch.whole_units = more ? next_unit_ - 1 : units_.size();
 }
 
-/// A launch has a task for every resident block, whatever the budget. With fewer it would take just as long, and the
-/// card would seem slow and be given still less.
 bool TaskWriter::wants_more(double budget, const Launch& launch) const {
   return tasks_.size() + kMostHalves <= tuning_.most_tasks &&
-         (launch.work < budget || std::ssize(tasks_) < tuning_.blocks);
+         (launch.work < budget || std::ssize(tasks_) < kLeastTasksPerBlock * tuning_.blocks);
 }
 
 bool TaskWriter::next_plan() {
