@@ -79,16 +79,28 @@ class PlainSearch {
   std::vector<std::uint32_t> table_;
 };
 
-/// Moves the two classes to two distant rows, where only their columns keep queens apart. The first class gets no more
-/// placements than it needs to give work to every warp.
-void make_dense(Step& step, const Sweep& sweep, OpenRows& board) {
+/// Moves each class to a single row, so that nearly all placements survive and fill the queues of the last rows. The two
+/// rows are just near enough for the outer queens of the first class to attack the second, so that both diagonal masks
+/// still matter. Returns the attacked columns.
+Mask make_dense(Step& step, const Sweep& sweep, Mask even_columns, OpenRows& board) {
+  const auto rising = [&](int distance) { return sweep.columns >> distance & even_columns; };
+  const auto falling = [&](int distance) { return sweep.columns << (distance - 1) & even_columns; };
+  const auto attacked = [&](int distance) { return rising(distance) | falling(distance); };
+  int distance = kPackedColumns;
+  while (distance > 1 && (rising(distance) == 0 || falling(distance) == 0) &&
+         size_of(even_columns - attacked(distance - 1)) >= step.second_count) {
+    --distance;
+  }
   std::fill_n(step.rows, step.first_count, 0);
-  std::fill_n(step.rows + step.first_count, step.second_count, kMaxSize - 1);
+  std::fill_n(step.rows + step.first_count, step.second_count, 2 * distance - 1);
+
+  // The first class gets no more placements than it needs to give work to every warp. Its outer columns stay free.
   board.fill({~0U, ~0U});
   for (int forced = kFreeFirstRows; forced < step.first_count; ++forced) {
-    board[forced].first = nth_lowest_bit(sweep.columns, forced);
+    board[forced].first = nth_lowest_bit(sweep.columns, forced - kFreeFirstRows / 2);
     for (int index = 0; index < kFreeFirstRows; ++index) board[index].first -= board[forced].first;
   }
+  return attacked(distance);
 }
 
 class ProbeMaker {
@@ -142,8 +154,10 @@ class ProbeMaker {
     }
     // A real table of the fuller colour has too few placements to fill the queues of its last rows in a small search.
     const bool dense = next_is_dense_[step.second_count];
-    if (dense) make_dense(step, sweeps.front(), board);
-    board = thinned(board, step, sweeps.front(), nodes);
+    const Mask even_columns = full_mask(geometry_.columns_in(sweeps.front().windows));
+    const Mask attacked = dense ? make_dense(step, sweeps.front(), even_columns, board) : 0;
+    board = thinned(board, step, sweeps.front(), even_columns - attacked, nodes);
+    for (OpenRow& row : board) row.second |= attacked;
     step.board = catalogue_.add_board(board);
 
     const auto cells = std::span(catalogue_.cells()).subspan(task.first_cell, task.cells);
@@ -173,13 +187,14 @@ class ProbeMaker {
     return weights.of_rank(split::rank_of(weights.weighting, columns, weights.n));
   }
 
-  /// Closes squares, so that the sweep has from half of `nodes` to all of them, or fewer if none need be closed.
-  OpenRows thinned(const OpenRows& whole, const Step& step, const Sweep& sweep, double nodes) {
+  /// Closes squares, so that the sweep has from half of `nodes` to all of them, or fewer if none need be closed. The
+  /// second class can use `even_columns`.
+  OpenRows thinned(const OpenRows& whole, const Step& step, const Sweep& sweep, Mask even_columns, double nodes) {
     const auto turn = static_cast<int>(random_below(kPackedColumns));
     const int count = step.first_count + step.second_count;
     OpenRows board{};
     for (double children = 0.5; children < 2 * kPackedColumns;) {
-      const OpenRows wider = narrowed(whole, step, sweep, nodes / (count + 1), children, turn);
+      const OpenRows wider = narrowed(whole, step, sweep, even_columns, nodes / (count + 1), children, turn);
       const auto found = static_cast<double>(PlainSearch(geometry_, step, wider, sweep, std::lround(nodes)).nodes());
       spent_ += found + kNodesToChoose / 10;
       if (found >= nodes - 1) break;
@@ -193,11 +208,8 @@ class ProbeMaker {
   /// The first rows stay open while they have under `most_width` placements, so that every warp has work. Each later row
   /// keeps a run of squares, enough to give a node so many `children` if only columns mattered. The runs start evenly
   /// apart, so that they leave room for each other, and all are moved by `turn`.
-  [[nodiscard]] OpenRows narrowed(OpenRows board, const Step& step, const Sweep& sweep, double most_width,
-                                  double children, int turn) const {
-    // On the widest boards the first class attacks the two outer columns even from a distant row.
-    Mask even_columns = full_mask(geometry_.columns_in(sweep.windows));
-    if (size_of(even_columns) == kPackedColumns) even_columns = full_mask(kPackedColumns - 2) << 1;
+  static OpenRows narrowed(OpenRows board, const Step& step, const Sweep& sweep, Mask even_columns, double most_width,
+                           double children, int turn) {
     double width = 1;
     for (int index = 0; index < step.first_count + step.second_count; ++index) {
       const bool first = index < step.first_count;
