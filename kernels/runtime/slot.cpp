@@ -175,7 +175,8 @@ void Slot::add_sums(BatchResult& result) {
     }
     total *= segment.multiplier;
     if (segment.expected) {
-      if (total != segment.expected) throw DeviceError("it miscalculates: work that the CPU also did gave another value");
+      if (total != segment.expected)
+        throw DeviceError("it miscalculates: work that the CPU also did gave another value");
     } else if (!segment.counter.empty()) {
       result.work.add(segment.counter, total.low_word());
     } else {

@@ -26,8 +26,8 @@ class Slot {
   /// Whether the launch has ended. It queues the reduction once the search is over: any sooner, and a long search would
   /// hold up the results of the other slots.
   bool poll();
-  /// Checks the sums of a launch that has ended, and adds them to `result`. Returns the seconds for which its search ran
-  /// after `latest_search_end`, and makes that event the end of this search if that is later.
+  /// Checks the sums of a launch that has ended, and adds them to `result`. Returns the seconds for which its search
+  /// ran after `latest_search_end`, and makes that event the end of this search if that is later.
   double finish(BatchResult& result, Event& latest_search_end);
 
   /// Queues a copy on `stream` that leaves the search no more tasks to draw. The launch can then only be discarded.

@@ -22,7 +22,8 @@ std::optional<Forecast> forecast_of(const Assignment& assignment, const Options&
   if (assignment.devices.cards.empty()) {
     const CountingMethod& method = method_of(assignment.config.method);
     const int threads = assignment.devices.threads;
-    if (auto time = method.forecast_on_cpu(*assignment.job, assignment.config, threads, 2 * kSampleSeconds, options.stop)) {
+    if (auto time =
+            method.forecast_on_cpu(*assignment.job, assignment.config, threads, 2 * kSampleSeconds, options.stop)) {
       return time;
     }
   } else if (assignment.guessed_seconds() > kSampleSeconds) {

@@ -1,6 +1,6 @@
 // A trial of real units cannot time a GPU. One unit of a wide board takes minutes, and since launches overlap, a trial
-// that is cut short has spent time on work that it has not reported. So each GPU searches even samples of the whole job,
-// one after another without a pause and each to its end, and the time for which it was searching is scaled up.
+// that is cut short has spent time on work that it has not reported. So each GPU searches even samples of the whole
+// job, one after another without a pause and each to its end, and the time for which it was searching is scaled up.
 #include "devices/gpu_forecast.hpp"
 
 #include <cmath>

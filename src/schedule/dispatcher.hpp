@@ -1,7 +1,7 @@
 // The state that the workers' threads share with the scheduler's: who holds which unit, and who can be trusted.
 //
-// A unit goes from the queue into a worker's hand, and is settled when that worker hands in its value. Dropping a worker
-// sends all that it holds back to the queue.
+// A unit goes from the queue into a worker's hand, and is settled when that worker hands in its value. Dropping a
+// worker sends all that it holds back to the queue.
 #pragma once
 
 #include <atomic>

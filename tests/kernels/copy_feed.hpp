@@ -17,7 +17,9 @@ class CopyFeed final : public cuda::Feed {
   /// Each launch has a copy of `segment`. Units are numbered as in `units`.
   CopyFeed(std::vector<Totals> units, const cuda::Segment& segment) : units_(std::move(units)), segment_(segment) {}
 
-  [[nodiscard]] cuda::Capacity capacity() const override { return {.input_bytes = 8000, .totals = 1000, .segments = 1}; }
+  [[nodiscard]] cuda::Capacity capacity() const override {
+    return {.input_bytes = 8000, .totals = 1000, .segments = 1};
+  }
 
   void begin(std::span<const Unit> batch) override {
     batch_ = batch;

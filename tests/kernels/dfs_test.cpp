@@ -40,9 +40,7 @@ class GivenTriples final : public cuda::Feed {
 
   void enqueue(const cuda::LaunchSite& site) override {
     Launcher(first_card(), {})
-        .launch({site.next_task, tasks_.get(), row_plans_.get(), site.totals, nullptr,
-                 count_},
-                1e6, site.stream);
+        .launch({site.next_task, tasks_.get(), row_plans_.get(), site.totals, nullptr, count_}, 1e6, site.stream);
   }
 
  private:

@@ -34,7 +34,8 @@ TEST(Pipeline, AStopKeepsOnlyUnitsThatAreWhole) {
   const auto stop_after_twenty = [&](double /*cost*/) {
     if (++launches == 20) source.request_stop();
   };
-  const auto values = add_up(std::vector<CopyFeed::Totals>(40, {7}), {}, {source.get_token(), stop_after_twenty}).values;
+  const auto values =
+      add_up(std::vector<CopyFeed::Totals>(40, {7}), {}, {source.get_token(), stop_after_twenty}).values;
   const auto whole = std::ranges::count(values, Count(7));
   EXPECT_EQ(whole + std::ranges::count(values, std::optional<Count>()), 40);
   EXPECT_LE(whole, 20);
@@ -44,9 +45,8 @@ TEST(Pipeline, AStopKeepsOnlyUnitsThatAreWhole) {
 TEST(Pipeline, HandsInBatchesInTheOrderInWhichItTookThem) {
   UnitId taken = 0;
   std::vector<std::optional<Count>> values;
-  const Batches batches{
-      .take = [&] { return taken < 3 ? std::optional(std::vector<Unit>{{taken++}}) : std::nullopt; },
-      .hand_in = [&](const BatchResult& result) { values.push_back(result.values.at(0)); }};
+  const Batches batches{.take = [&] { return taken < 3 ? std::optional(std::vector<Unit>{{taken++}}) : std::nullopt; },
+                        .hand_in = [&](const BatchResult& result) { values.push_back(result.values.at(0)); }};
   test::copying_pipeline({{5}, {}, {7}}).run_all(batches, {});
   EXPECT_EQ(values, (std::vector<std::optional<Count>>{5, 0, 7}));
 }

@@ -78,10 +78,15 @@ std::optional<Count> right_value(const Unit& unit, const Control& control) {
 }
 
 /// It takes one unit at a time.
-Worker worker(const std::string& name, const Compute& compute = right_value, const std::function<void()>& start = [] {}) {
+Worker worker(
+    const std::string& name, const Compute& compute = right_value, const std::function<void()>& start = [] {}) {
   return {.name = name,
           .device = "a fake",
-          .make_engine = [=] { start(); return std::make_unique<FakeEngine>(compute); },
+          .make_engine =
+              [=] {
+                start();
+                return std::make_unique<FakeEngine>(compute);
+              },
           .batch_seconds = 0};
 }
 

@@ -38,9 +38,8 @@ class ExpansionFeed final : public Feed {
 
   [[nodiscard]] Capacity capacity() const override {
     const std::size_t triples = most_triples_ + probes_.among(most_triples_);
-    return {.input_bytes = triples * sizeof(Triple),
-            .totals = triples * (count_work_ ? 2 : 1),
-            .segments = kMaxSize + 2};
+    return {
+        .input_bytes = triples * sizeof(Triple), .totals = triples * (count_work_ ? 2 : 1), .segments = kMaxSize + 2};
   }
 
   void begin(std::span<const Unit> units) override {
@@ -53,8 +52,8 @@ class ExpansionFeed final : public Feed {
   /// The work of a launch is its triples.
   void prepare(double budget, std::span<std::byte> input, Launch& launch) override {
     auto* const triples = reinterpret_cast<Triple*>(input.data());
-    const auto wanted = static_cast<std::size_t>(std::min(std::max(budget, static_cast<double>(least_triples_)),
-                                                          static_cast<double>(most_triples_)));
+    const auto wanted = static_cast<std::size_t>(
+        std::min(std::max(budget, static_cast<double>(least_triples_)), static_cast<double>(most_triples_)));
     count_ = 0;
     std::uint64_t nodes = 0;
     for (int step = 0; step < kMostHostSteps && count_ < wanted && unit_ < units_.size(); ++step) {
@@ -174,7 +173,8 @@ class BaselineKernels final : public Kernels {
                                                     const std::optional<Sample>& sample) const override {
     apply_overrides("baseline", {}, card);
     start(card);
-    return std::make_unique<Pipeline>(card, std::make_unique<ExpansionFeed>(job.board, config, card, sample), kTriplesPerSmSecond);
+    return std::make_unique<Pipeline>(card, std::make_unique<ExpansionFeed>(job.board, config, card, sample),
+                                      kTriplesPerSmSecond);
   }
 };
 

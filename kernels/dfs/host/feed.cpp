@@ -123,8 +123,7 @@ bool TripleFeed::add_tasks(double budget, ThreadTask* tasks, Launch& launch) {
   budget = std::max(budget, launcher_.steps_to_fill(steps));
   const std::size_t first = task_count_;
   std::array<dfs::Triple, 512> triples;
-  while (!expansion_->done() && launch.work < budget && task_count_ < most_tasks_ &&
-         host_nodes_ < kMostHostNodes) {
+  while (!expansion_->done() && launch.work < budget && task_count_ < most_tasks_ && host_nodes_ < kMostHostNodes) {
     const auto room = static_cast<double>(std::min(triples.size(), most_tasks_ - task_count_));
     const double affordable = std::min(std::ceil((budget - launch.work) / steps), room);
     const std::size_t count = expansion_->fill(std::span(triples).first(static_cast<std::size_t>(affordable)));

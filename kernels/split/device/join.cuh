@@ -14,7 +14,11 @@ class TableProduct {
 
   /// `memory` has Geometry::product_entries.
   __device__ TableProduct(const Geometry& geometry, const Table& table, uint4* memory, const BlockTask& task)
-      : geometry_(geometry), table_(table), memory_(reinterpret_cast<Quad*>(memory)), cells_(task.cells), probe_(task.probe) {}
+      : geometry_(geometry),
+        table_(table),
+        memory_(reinterpret_cast<Quad*>(memory)),
+        cells_(task.cells),
+        probe_(task.probe) {}
 
   /// Notes the columns and the weight of each cell, which serve for all slices and steps of the track.
   __device__ void begin(const Track& track, const Cell* cells, const split::Weights& weights) {

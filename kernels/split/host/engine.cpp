@@ -67,7 +67,7 @@ class SplitKernels final : public Kernels {
 std::unique_ptr<Engine> make_engine(const Job& job, const split::Settings& settings, const Card& card,
                                     const Tuning& tuning, const std::optional<Sample>& sample) {
   return std::make_unique<Pipeline>(card, std::make_unique<TaskFeed>(job, settings, tuning, sample),
- split::kNodesPerSmSecond);
+                                    split::kNodesPerSmSecond);
 }
 
 }  // namespace nqueens::cuda::split_kernel

@@ -79,9 +79,9 @@ class PlainSearch {
   std::vector<std::uint32_t> table_;
 };
 
-/// Moves each class to a single row, so that nearly all placements survive and fill the queues of the last rows. The two
-/// rows are just near enough for the outer queens of the first class to attack the second, so that both diagonal masks
-/// still matter. Returns the attacked columns.
+/// Moves each class to a single row, so that nearly all placements survive and fill the queues of the last rows. The
+/// two rows are just near enough for the outer queens of the first class to attack the second, so that both diagonal
+/// masks still matter. Returns the attacked columns.
 Mask make_dense(Step& step, const Sweep& sweep, Mask even_columns, OpenRows& board) {
   const auto rising = [&](int distance) { return sweep.columns >> distance & even_columns; };
   const auto falling = [&](int distance) { return sweep.columns << (distance - 1) & even_columns; };
@@ -205,9 +205,9 @@ class ProbeMaker {
     return board;
   }
 
-  /// The first rows stay open while they have under `most_width` placements, so that every warp has work. Each later row
-  /// keeps a run of squares, enough to give a node so many `children` if only columns mattered. The runs start evenly
-  /// apart, so that they leave room for each other, and all are moved by `turn`.
+  /// The first rows stay open while they have under `most_width` placements, so that every warp has work. Each later
+  /// row keeps a run of squares, enough to give a node so many `children` if only columns mattered. The runs start
+  /// evenly apart, so that they leave room for each other, and all are moved by `turn`.
   static OpenRows narrowed(OpenRows board, const Step& step, const Sweep& sweep, Mask even_columns, double most_width,
                            double children, int turn) {
     double width = 1;
@@ -255,7 +255,8 @@ std::map<int, std::vector<Mask>> sample_items(const Job& job, std::span<const Un
     }
   }
   const int n = job.board.size();
-  std::erase_if(by_size, [&](const auto& entry) { return !split::may_fit_any(std::max(entry.first, n - entry.first), n); });
+  std::erase_if(by_size,
+                [&](const auto& entry) { return !split::may_fit_any(std::max(entry.first, n - entry.first), n); });
   return by_size;
 }
 
