@@ -78,21 +78,26 @@ class Cards(CommandTest):
                     self.assertIn("dropped cuda:1", log)
 
     def test_a_fault_at_any_point_gives_no_total_and_saves_nothing_unchecked(self):
-        for method in METHODS:
-            for fault in ("fail_launch", "flip_copy"):
-                self.assertGreater(self.faults_until_the_count_ends(method, fault), 2)
+        # A launch is two kernels and one copy back. Only baseline needs several launches for this board.
+        for method, launches in (("split", 1), ("dfs", 1), ("baseline", 3)):
+            self.nqueens(f"10 --method {method} --device cpu --run {method}")
+            right = read_run(self.folder / method)[0].values
+            self.assertGreaterEqual(self.faults_until_the_count_ends(method, "fail_launch", right), 2 * launches)
+            self.assertGreaterEqual(self.faults_until_the_count_ends(method, "flip_copy", right), launches)
 
-    def faults_until_the_count_ends(self, method, fault):
+    def faults_until_the_count_ends(self, method, fault, right):
         for moment in range(1, 100):
             run = f"{method}-{fault}-{moment}"
-            process = self.start(f"6 --method {method} --device cuda --run {run}", env=gpusim(**{fault: moment}))
+            env = gpusim(sms=1, **{fault: moment})
+            process = self.start(f"10 --method {method} --device cuda --run {run}", env=env)
             stdout, stderr = process.communicate()
             if process.returncode == 0:
-                self.assertEqual(stdout, "4\n")
+                self.assertEqual(stdout, "724\n")
                 return moment - 1
             self.assertEqual((process.returncode, stdout), (1, ""), stderr)
             self.assertIn("no device is left", stderr)
-            self.assertEqual(saved_units(self.folder / run), [])
+            for file in read_run(self.folder / run):
+                self.assertLess(file.values.items(), right.items())
         self.fail("the count never ended")
 
     def test_a_card_a_million_times_slower_is_named_and_dropped(self):
