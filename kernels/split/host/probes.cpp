@@ -82,7 +82,7 @@ class PlainSearch {
 /// Moves each class to a single row, so that nearly all placements survive and fill the queues of the last rows. The
 /// two rows are just near enough for the outer queens of the first class to attack the second, so that both diagonal
 /// masks still matter. Returns the attacked columns.
-Mask make_dense(Step& step, const Sweep& sweep, Mask even_columns, OpenRows& board) {
+Mask make_dense(Step& step, const Sweep& sweep, Mask even_columns, bool branch_late, OpenRows& board) {
   const auto rising = [&](int distance) { return sweep.columns >> distance & even_columns; };
   const auto falling = [&](int distance) { return sweep.columns << (distance - 1) & even_columns; };
   const auto attacked = [&](int distance) { return rising(distance) | falling(distance); };
@@ -94,12 +94,15 @@ Mask make_dense(Step& step, const Sweep& sweep, Mask even_columns, OpenRows& boa
   std::fill_n(step.rows, step.first_count, 0);
   std::fill_n(step.rows + step.first_count, step.second_count, 2 * distance - 1);
 
-  // The first class gets no more placements than it needs to give work to every warp. Its outer columns stay free.
-  board.fill({~0U, ~0U});
-  for (int forced = kFreeFirstRows; forced < step.first_count; ++forced) {
-    board[forced].first = nth_lowest_bit(sweep.columns, forced - kFreeFirstRows / 2);
-    for (int index = 0; index < kFreeFirstRows; ++index) board[index].first -= board[forced].first;
-  }
+  // The first class gets no more placements than it needs to give work to every warp, so some of its rows are held to
+  // one of the middle columns. Those are its first rows or its last, since only a pass that branches fills its queues.
+  const int held_rows = std::max(step.first_count - kFreeFirstRows, 0);
+  const auto held_column = [&](int held) { return nth_lowest_bit(sweep.columns, kFreeFirstRows / 2 + held); };
+  Mask free_columns = ~0U;
+  for (int held = 0; held < held_rows; ++held) free_columns -= held_column(held);
+  board.fill({free_columns, ~0U});
+  for (int held = 0; held < held_rows; ++held)
+    board[branch_late ? held : kFreeFirstRows + held].first = held_column(held);
   return attacked(distance);
 }
 
@@ -153,9 +156,10 @@ class ProbeMaker {
       board[index] = catalogue_.open()[step.rows[index]];
     }
     // A real table of the fuller colour has too few placements to fill the queues of its last rows in a small search.
-    const bool dense = next_is_dense_[step.second_count];
+    int& turn = turns_[step.second_count];
+    const bool dense = turn % 2 == 0;
     const Mask even_columns = full_mask(geometry_.columns_in(sweeps.front().windows));
-    const Mask attacked = dense ? make_dense(step, sweeps.front(), even_columns, board) : 0;
+    const Mask attacked = dense ? make_dense(step, sweeps.front(), even_columns, turn % 4 == 0, board) : 0;
     board = thinned(board, step, sweeps.front(), even_columns - attacked, nodes);
     for (OpenRow& row : board) row.second |= attacked;
     step.board = catalogue_.add_board(board);
@@ -177,7 +181,7 @@ class ProbeMaker {
         }
       }
     }
-    next_is_dense_[step.second_count] = !dense || total == 0;
+    if (!dense || total != 0) ++turn;
     return total;
   }
 
@@ -190,11 +194,11 @@ class ProbeMaker {
   /// Closes squares, so that the sweep has from half of `nodes` to all of them, or fewer if none need be closed. The
   /// second class can use `even_columns`.
   OpenRows thinned(const OpenRows& whole, const Step& step, const Sweep& sweep, Mask even_columns, double nodes) {
-    const auto turn = static_cast<int>(random_below(kPackedColumns));
+    const auto shift = static_cast<int>(random_below(kPackedColumns));
     const int count = step.first_count + step.second_count;
     OpenRows board{};
     for (double children = 0.5; children < 2 * kPackedColumns;) {
-      const OpenRows wider = narrowed(whole, step, sweep, even_columns, nodes / (count + 1), children, turn);
+      const OpenRows wider = narrowed(whole, step, sweep, even_columns, nodes / (count + 1), children, shift);
       const auto found = static_cast<double>(PlainSearch(geometry_, step, wider, sweep, std::lround(nodes)).nodes());
       spent_ += found + kNodesToChoose / 10;
       if (found >= nodes - 1) break;
@@ -207,23 +211,27 @@ class ProbeMaker {
 
   /// The first rows stay open while they have under `most_width` placements, so that every warp has work. Each later
   /// row keeps a run of squares, enough to give a node so many `children` if only columns mattered. The runs start
-  /// evenly apart, so that they leave room for each other, and all are moved by `turn`.
-  static OpenRows narrowed(OpenRows board, const Step& step, const Sweep& sweep, Mask even_columns, double most_width,
-                           double children, int turn) {
+  /// evenly apart, so that they leave room for each other, and all are moved by `shift`.
+  static OpenRows narrowed(const OpenRows& whole, const Step& step, const Sweep& sweep, Mask even_columns,
+                           double most_width, double children, int shift) {
+    OpenRows board = whole;
     double width = 1;
     for (int index = 0; index < step.first_count + step.second_count; ++index) {
       const bool first = index < step.first_count;
       const Mask columns = first ? sweep.columns & board[index].first : even_columns;
       const int size = std::max(size_of(columns), 1);
-      const int free = std::max(size - (first ? index : index - step.first_count), 1);
+      const auto competes = [&](OpenRow row) { return (row.first & columns) != 0; };
+      const auto taken =
+          first ? std::count_if(whole.begin(), whole.begin() + index, competes) : index - step.first_count;
+      const int free = std::max(size - static_cast<int>(taken), 1);
       if (width < most_width / free) {
         width *= free;
         continue;
       }
       width = most_width;
       // Rounded up or down by lot, so that the search grows a row at a time as `children` rises.
-      const double kept = std::max(1.0, children * size / free + fraction_of(index, turn));
-      const int start = turn + index * size / (first ? step.first_count : step.second_count);
+      const double kept = std::max(1.0, children * size / free + fraction_of(index, shift));
+      const int start = shift + index * size / (first ? step.first_count : step.second_count);
       Mask squares = 0;
       for (int place = 0; place <= kPackedColumns; ++place) {
         const int rank = (start + size_of(columns & full_mask(place))) % size;
@@ -239,7 +247,8 @@ class ProbeMaker {
   const Geometry& geometry_;
   std::uint64_t draws_ = 0;
   double spent_ = 0;
-  std::vector<bool> next_is_dense_ = std::vector(kPackedColumns + 1, true);  ///< By the queens of the second class.
+  /// Dense steps of both kinds take turns with plain ones, for each number of queens in the second class.
+  std::array<int, kPackedColumns + 1> turns_{};
   /// By colour and slice, the placements in each of the task's cells.
   std::array<std::array<std::vector<std::uint32_t>, kProbeSlices>, 2> latest_;
 };
