@@ -12,8 +12,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-GPUSIM = Path(__file__).resolve().parents[2] / "tools/gpusim/gpusim"
-
 
 @dataclass(frozen=True)
 class Case:
@@ -44,10 +42,10 @@ CASES = {
 
 
 def run(command: str, case: Case, **options: object) -> "subprocess.CompletedProcess[str]":
+    """This process runs under gpusim, so its children do too, with the options in their environment."""
     settings = {"sms": 1, "watchdog": int(case.watchdog), **options}
     env = os.environ | {f"GPUSIM_{name.upper()}": str(value) for name, value in settings.items()}
-    simulator = [] if "GPUSIM_CACHE_FOLDER" in env else [str(GPUSIM), "--"]
-    words = [*simulator, command, *case.words.split(), "--device", "cuda"]
+    words = [command, *case.words.split(), "--device", "cuda"]
     return subprocess.run(words, env=env | {"NQUEENS_TUNING": case.tuning}, capture_output=True, text=True)
 
 

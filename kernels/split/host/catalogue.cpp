@@ -68,7 +68,7 @@ std::uint16_t Catalogue::add_board(const OpenRows& board) {
   return static_cast<std::uint16_t>(open_.size() / kMaxSize - 1);
 }
 
-std::uint32_t Catalogue::add_start_of_track(std::size_t track, int slices) {
+std::uint32_t Catalogue::add_start_of_track(std::size_t track, int slices, int first_slice) {
   const Track whole = tracks_[track];
   Track& start = tracks_.emplace_back(whole);
   start.sweep_edges[0] = sweeps_.size();
@@ -77,6 +77,7 @@ std::uint32_t Catalogue::add_start_of_track(std::size_t track, int slices) {
       Sweep sweep = sweeps_[index];
       if (sweep.first_slice >= slices) break;
       sweep.windows = std::min<int>(sweep.windows, slices - sweep.first_slice);
+      sweep.first_slice += first_slice;
       sweeps_.push_back(sweep);
     }
     start.sweep_edges[colour + 1] = sweeps_.size();

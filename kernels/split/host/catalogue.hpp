@@ -29,8 +29,8 @@ class Catalogue {
   // For probes. Each returns the place of what it has added.
 
   std::uint16_t add_board(const OpenRows& board);
-  /// A copy of a track that ends after at most `slices`.
-  std::uint32_t add_start_of_track(std::size_t track, int slices);
+  /// A copy of a track that ends after at most `slices`, which are numbered from `first_slice`.
+  std::uint32_t add_start_of_track(std::size_t track, int slices, int first_slice);
 
   [[nodiscard]] const std::vector<OpenRow>& open() const { return open_; }
   [[nodiscard]] const std::vector<Track>& tracks() const { return tracks_; }

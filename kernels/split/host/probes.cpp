@@ -137,7 +137,10 @@ class ProbeMaker {
 
     probe.task.probe = 1;
     probe.task.tracks = 1;
-    probe.task.first_track = catalogue_.add_start_of_track(tracks.first + random_below(tracks.count), kProbeSlices);
+    // A slice's number says only where its tables wait in global memory. Probes use all those places, the last first.
+    first_slice_ = std::max((first_slice_ > 0 ? first_slice_ : geometry_.track_slices()) - kProbeSlices, 0);
+    probe.task.first_track =
+        catalogue_.add_start_of_track(tracks.first + random_below(tracks.count), kProbeSlices, first_slice_);
     for (auto& of_colour : latest_) {
       for (std::vector<std::uint32_t>& table : of_colour) table.assign(probe.task.cells, 0);
     }
@@ -171,8 +174,9 @@ class ProbeMaker {
       const PlainSearch search(geometry_, step, board, sweep, INT64_MAX);
       spent_ += static_cast<double>(search.nodes() + std::ssize(cells) * sweep.windows);
       for (int window = 0; window < sweep.windows; ++window) {
-        std::vector<std::uint32_t>& own = latest_[step.black ? 1 : 0].at(sweep.first_slice + window);
-        const std::vector<std::uint32_t>& other = latest_[step.black ? 0 : 1].at(sweep.first_slice + window);
+        const int slice = sweep.first_slice - first_slice_ + window;
+        std::vector<std::uint32_t>& own = latest_[step.black ? 1 : 0].at(slice);
+        const std::vector<std::uint32_t>& other = latest_[step.black ? 0 : 1].at(slice);
         for (std::size_t cell = 0; cell < cells.size(); ++cell) {
           const std::uint32_t placements = search.placements((cells[cell].columns ^ flip) << window);
           own[cell] = placements + (sweep.resumes && window == 0 ? own[cell] : 0);
@@ -247,6 +251,7 @@ class ProbeMaker {
   const Geometry& geometry_;
   std::uint64_t draws_ = 0;
   double spent_ = 0;
+  int first_slice_ = 0;  ///< Of the latest probe.
   /// Dense steps of both kinds take turns with plain ones, for each number of queens in the second class.
   std::array<int, kPackedColumns + 1> turns_{};
   /// By colour and slice, the placements in each of the task's cells.
