@@ -9,6 +9,7 @@
 #include <ctime>
 #include <deque>
 #include <map>
+#include <numeric>
 #include <optional>
 
 #include "devices/workers.hpp"
@@ -222,9 +223,14 @@ Load run_stretches(const Assignment& assignment, int count, double seconds) {
 
 using nqueens::model::the_model;
 
-void nqueens::cuda::reduce_async(const std::uint64_t* /*totals*/, const std::uint32_t* /*bounds*/, std::uint32_t count,
+void nqueens::cuda::reduce_async(const std::uint64_t* totals, const std::uint32_t* bounds, std::uint32_t count,
                                  std::uint64_t first_serial, SealedSum* sums, cudaStream_t stream) {
-  for (std::uint32_t index = 0; index < count; ++index) sums[index] = {.seal = seal_of({}, first_serial + index)};
+  // The first sum is the reduction's probe, whose totals are the only ones that have been written.
+  const Count probe = std::accumulate(totals, totals + bounds[1], Count{});
+  for (std::uint32_t index = 0; index < count; ++index) {
+    sums[index] = index == 0 ? SealedSum{.low = probe.low_word(), .high = probe.high_word()} : SealedSum{};
+    sums[index].seal = seal_of(sums[index], first_serial + index);
+  }
   the_model.gpu.enqueue(stream, {std::make_shared<model::Launch>(model::Launch{.stream = stream, .urgent = true})});
 }
 
@@ -238,14 +244,15 @@ int __wrap_nanosleep(const timespec* time, timespec* /*left*/) {
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** parameters, std::size_t shared_bytes,
                              cudaStream_t stream) {
-  using namespace nqueens;
+  namespace cuda = nqueens::cuda;
+  namespace model = nqueens::model;
   int blocks_per_sm = 0;
   const cudaError_t status =
       cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, kernel, static_cast<int>(block.x), shared_bytes);
   const int places = blocks_per_sm * the_model.multiprocessors;
   model::Launch launch{.stream = stream,
                        .task_seconds = model::task_nodes(the_model.method, parameters[0], block.x),
-                       .next_task = the_model.method == Method::kSplit
+                       .next_task = the_model.method == nqueens::Method::kSplit
                                         ? static_cast<cuda::split_kernel::Arguments*>(parameters[0])->next_task
                                         : static_cast<cuda::dfs_kernel::Arguments*>(parameters[0])->next_task,
                        .waiting_blocks = grid.x};

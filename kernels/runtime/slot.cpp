@@ -1,9 +1,12 @@
 #include "kernels/runtime/slot.hpp"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
+#include "base/lots.hpp"
 #include "kernels/runtime/profiler_range.hpp"
 #include "nqueens/errors.hpp"
 
@@ -13,7 +16,15 @@ namespace {
 /// One thread of the reduction adds up this many totals at most. A longer segment comes back as several sums.
 constexpr std::size_t kTotalsPerSum = 256;
 
-std::size_t most_sums(const Capacity& capacity) { return capacity.segments + capacity.totals / kTotalsPerSum; }
+/// The probe of the reduction, which lies just before the kernel's totals. Those of other probes are too few and too
+/// small for it. These carry into the high word, and leave the longest remainder however the loop is unrolled.
+constexpr auto kKnownTotals = [] {
+  std::array<std::uint64_t, kTotalsPerSum - 1> totals{};
+  for (std::size_t index = 0; index < totals.size(); ++index) totals[index] = lot_of(index, 0);
+  return totals;
+}();
+
+std::size_t most_sums(const Capacity& capacity) { return 1 + capacity.segments + capacity.totals / kTotalsPerSum; }
 
 /// Far past any launch's last task, and far from wrapping however many threads still draw.
 constexpr std::uint32_t kNoMoreTasks = 1U << 31;
@@ -57,11 +68,14 @@ Slot::Slot(const Capacity& capacity, cudaStream_t result_stream)
       host_input_(make_pinned_buffer<std::byte>(upload_bytes(capacity.input_bytes, most_sums(capacity)))),
       input_(make_device_buffer<std::byte>(upload_bytes(capacity.input_bytes, most_sums(capacity)))),
       scratch_(make_device_buffer<std::byte>(capacity.scratch_bytes)),
-      totals_(make_device_buffer<std::uint64_t>(capacity.totals)),
+      totals_(make_device_buffer<std::uint64_t>(kTotalsPerSum + capacity.totals)),
       sums_(make_device_buffer<SealedSum>(most_sums(capacity))),
       host_sums_(make_pinned_buffer<SealedSum>(most_sums(capacity))),
       result_stream_(result_stream) {
-  launch_.segments.reserve(capacity.segments);
+  launch_.segments.reserve(1 + capacity.segments);
+  check(cudaMemcpyAsync(known_totals(), kKnownTotals.data(), sizeof(kKnownTotals), cudaMemcpyHostToDevice,
+                        search_stream_.get()),
+        "copy work to the card");
 }
 
 Slot::~Slot() {
@@ -83,6 +97,10 @@ void Slot::prepare(Feed& feed, double budget) {
   }
 }
 
+std::uint64_t* Slot::kernel_totals() const { return totals_.get() + kTotalsPerSum; }
+
+std::uint64_t* Slot::known_totals() const { return kernel_totals() - kKnownTotals.size(); }
+
 std::uint32_t* Slot::words_after(std::byte* input) const {
   return reinterpret_cast<std::uint32_t*>(input) + whole_words(launch_.input_bytes);
 }
@@ -99,6 +117,8 @@ void Slot::write_bounds(std::uint32_t* bounds) {
 
 void Slot::submit(Feed& feed) {
   if (launch_.segments.empty()) return;
+  const Count known_sum = std::accumulate(kKnownTotals.begin(), kKnownTotals.end(), Count{});
+  launch_.segments.insert(launch_.segments.begin(), {.totals = kKnownTotals.size(), .expected = known_sum});
   std::uint32_t* const words = words_after(host_input_.get());
   words[0] = 0;
   write_bounds(words + 1);
@@ -111,7 +131,7 @@ void Slot::submit(Feed& feed) {
         "copy work to the card");
   record(uploaded_, stream);
   range.emplace("search");
-  feed.enqueue({input_.get(), words_after(input_.get()), scratch_.get(), totals_.get(), stream});
+  feed.enqueue({input_.get(), words_after(input_.get()), scratch_.get(), kernel_totals(), stream});
   check(cudaGetLastError(), "launch the search");
   record(searched_, stream);
   stage_ = Stage::kSearching;
@@ -120,7 +140,7 @@ void Slot::submit(Feed& feed) {
 bool Slot::poll() {
   if (stage_ == Stage::kSearching && has_passed(searched_)) {
     std::optional<ProfilerRange> range("reduction");
-    reduce_async(totals_.get(), words_after(input_.get()) + 1, sum_count_, serial_, sums_.get(), result_stream_);
+    reduce_async(known_totals(), words_after(input_.get()) + 1, sum_count_, serial_, sums_.get(), result_stream_);
     record(reduced_, result_stream_);
     range.emplace("copy out");
     check(cudaMemcpyAsync(host_sums_.get(), sums_.get(), sum_count_ * sizeof(SealedSum), cudaMemcpyDeviceToHost,

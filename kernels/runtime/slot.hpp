@@ -40,6 +40,8 @@ class Slot {
  private:
   enum class Stage : std::uint8_t { kIdle, kSearching, kReducing };
 
+  [[nodiscard]] std::uint64_t* kernel_totals() const;
+  [[nodiscard]] std::uint64_t* known_totals() const;
   /// The task counter, and after it the reduction's bounds. They follow the method's input, so one copy takes all.
   [[nodiscard]] std::uint32_t* words_after(std::byte* input) const;
   void write_bounds(std::uint32_t* bounds);
