@@ -40,19 +40,19 @@ class Searcher {
         for (int step = 0; step < kStepsPerBurst; ++step) inner_.step();
       }
     }
-    hand_in();
   }
 
  private:
   /// Finds work for the warp's idle lanes. False when all have finished.
   __device__ bool refill() {
     if (!__any_sync(kAllLanes, inner_.idle())) return true;
+    if (out_of_work()) hand_in();
     Frame frame{};
-    if (out_of_work() && !no_task_left_) frame = draw();
-    no_task_left_ = __any_sync(kAllLanes, no_task_left_);
-    if (no_task_left_) {
-      if (__all_sync(kAllLanes, out_of_work() && frame.candidates == 0)) return false;
-      share(frame);
+    if (__any_sync(kAllLanes, no_task_left_)) {
+      if (__all_sync(kAllLanes, out_of_work())) return false;
+      frame = share();
+    } else if (out_of_work()) {
+      frame = draw();
     }
     if (inner_.idle()) {
       inner_.collect(solutions_, nodes_);
@@ -80,12 +80,11 @@ class Searcher {
     return dfs::enter(task.triple, row);
   }
 
-  /// Work stealing: pairs the lanes, differently each time. One without work gets its partner's spare in `frame`.
-  __device__ void share(Frame& frame) {
+  /// Work stealing: pairs the lanes, differently each time. Returns the partner's spare frame to one without work.
+  __device__ Frame share() {
     partner_ = partner_ % (kWarpSize - 1) + 1;
-    const bool wanting = out_of_work() && frame.candidates == 0;
     Frame spare{};
-    if (__shfl_xor_sync(kAllLanes, wanting ? 1 : 0, partner_) != 0) {
+    if (__shfl_xor_sync(kAllLanes, out_of_work() ? 1 : 0, partner_) != 0) {
       if (!outer_.empty()) {
         spare = outer_.pop();
       } else if (inner_.has_spare()) {
@@ -94,13 +93,11 @@ class Searcher {
     }
     const Frame received = exchange(spare, partner_);
     const std::uint32_t number = __shfl_xor_sync(kAllLanes, task_, partner_);
-    if (received.candidates == 0) return;
-    turn_to(number, arguments_.tasks[number].row_plan);
-    frame = received;
+    if (received.candidates != 0) turn_to(number, arguments_.tasks[number].row_plan);
+    return received;
   }
 
   __device__ void turn_to(std::uint32_t task, std::uint32_t row_plan) {
-    hand_in();
     task_ = task;
     row_plan_ = arguments_.row_plans + row_plan;
   }
