@@ -105,7 +105,8 @@ struct BlockTask {
   std::uint16_t tracks;
   std::uint16_t cells;
   /// 1 for a probe, and else 0. It is added to each cell's weight and to each cell of the other colour, so that a wrong
-  /// placement shows even where those are 0.
+  /// placement shows even where those are 0. A probe's total also includes the weights, so that a wrong one shows even
+  /// where there is no placement.
   std::uint16_t probe;
 };
 

@@ -28,8 +28,9 @@ class TableProduct {
       for (int place = 0; place < 4; ++place) {
         const int index = 4 * quad + place;
         const Cell cell = cells[min(index, cells_ - 1)];
-        labels.words[place] =
-            cell.columns << 16 | (index < cells_ ? track.factor * weight_of(cell, track, weights) + probe_ : 0);
+        const unsigned weight = index < cells_ ? track.factor * weight_of(cell, track, weights) + probe_ : 0;
+        labels.words[place] = cell.columns << 16 | weight;
+        total += probe_ * weight;
       }
       memory_[quad] = labels;
     });

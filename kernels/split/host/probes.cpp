@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -79,6 +80,25 @@ class PlainSearch {
   std::vector<std::uint32_t> table_;
 };
 
+/// A real table of the fuller colour has too few placements to test much in a small search, so some steps of a probe
+/// have their rows moved. The kinds take turns, for each number of queens in the second class.
+enum class Rows : std::uint8_t { kReal, kDenseBranchingLate, kDenseBranchingEarly, kApart };
+constexpr std::array kTurns{Rows::kDenseBranchingLate,  Rows::kReal, Rows::kApart,
+                            Rows::kDenseBranchingEarly, Rows::kReal, Rows::kApart};
+
+/// Crowds the first class into the top rows, where its queens attack each other as in a real table. The second class
+/// goes out of their reach and has few placements, so that a small search can try every placement of the first.
+void move_apart(Step& step, Mask even_columns, OpenRows& board) {
+  constexpr int kTopRows = 4;
+  for (int index = 0; index < step.first_count; ++index) step.rows[index] = 2 * (index % kTopRows);
+  std::fill_n(step.rows + step.first_count, step.second_count, kMaxSize - 1);
+  board.fill({~0U, ~0U});
+  const int first_column = (size_of(even_columns) - step.second_count) / 2;
+  for (int held = 0; held < step.second_count - 1; ++held) {
+    board[step.first_count + held].second = bit(first_column + held);
+  }
+}
+
 /// Moves each class to a single row, so that nearly all placements survive and fill the queues of the last rows. The
 /// two rows are just near enough for the outer queens of the first class to attack the second, so that both diagonal
 /// masks still matter. Returns the attacked columns.
@@ -139,8 +159,7 @@ class ProbeMaker {
     probe.task.tracks = 1;
     // A slice's number says only where its tables wait in global memory. Probes use all those places, the last first.
     first_slice_ = std::max((first_slice_ > 0 ? first_slice_ : geometry_.track_slices()) - kProbeSlices, 0);
-    probe.task.first_track =
-        catalogue_.add_start_of_track(tracks.first + random_below(tracks.count), kProbeSlices, first_slice_);
+    probe.task.first_track = catalogue_.add_start_of_track(draw_track(tracks, weights), kProbeSlices, first_slice_);
     for (auto& of_colour : latest_) {
       for (std::vector<std::uint32_t>& table : of_colour) table.assign(probe.task.cells, 0);
     }
@@ -148,7 +167,22 @@ class ProbeMaker {
     return probe;
   }
 
+  /// What the kernel adds to a probe's total before its first step.
+  [[nodiscard]] std::uint64_t sum_of_weights(const BlockTask& task) const {
+    std::uint64_t sum = 0;
+    for (const Cell& cell : cells_of(task)) sum += weight_of(task, cell);
+    return sum;
+  }
+
  private:
+  /// Only a few tracks, whose key ties with that of the rows, have weights that depend on it. Every fifth draw is one.
+  std::size_t draw_track(Range range, const split::Weights& weights) {
+    auto tracks = std::span(catalogue_.tracks()).subspan(range.first, range.count);
+    const std::span ties = std::ranges::equal_range(tracks, weights.lesser_key(), std::greater{}, &Track::key);
+    if (tracks_drawn_++ % 5 == 0 && !ties.empty()) tracks = ties;
+    return &tracks[random_below(tracks.size())] - catalogue_.tracks().data();
+  }
+
   /// Closes some of the step's squares, and returns what the step then adds to the task's total.
   Count take_step(const BlockTask& task, Step& step, double nodes) {
     const Track& track = catalogue_.tracks()[task.first_track];
@@ -158,16 +192,20 @@ class ProbeMaker {
     for (int index = 0; index < step.first_count + step.second_count; ++index) {
       board[index] = catalogue_.open()[step.rows[index]];
     }
-    // A real table of the fuller colour has too few placements to fill the queues of its last rows in a small search.
-    int& turn = turns_[step.second_count];
-    const bool dense = turn % 2 == 0;
+    std::size_t& turn = turns_[step.second_count];
+    const Rows rows = kTurns[turn % kTurns.size()];
     const Mask even_columns = full_mask(geometry_.columns_in(sweeps.front().windows));
-    const Mask attacked = dense ? make_dense(step, sweeps.front(), even_columns, turn % 4 == 0, board) : 0;
+    Mask attacked = 0;
+    if (rows == Rows::kApart) {
+      move_apart(step, even_columns, board);
+    } else if (rows != Rows::kReal) {
+      attacked = make_dense(step, sweeps.front(), even_columns, rows == Rows::kDenseBranchingLate, board);
+    }
     board = thinned(board, step, sweeps.front(), even_columns - attacked, nodes);
     for (OpenRow& row : board) row.second |= attacked;
     step.board = catalogue_.add_board(board);
 
-    const auto cells = std::span(catalogue_.cells()).subspan(task.first_cell, task.cells);
+    const auto cells = cells_of(task);
     const Mask flip = step.black ? full_mask(geometry_.even_columns()) : 0;
     Count total;
     for (const Sweep& sweep : sweeps) {
@@ -181,18 +219,25 @@ class ProbeMaker {
           const std::uint32_t placements = search.placements((cells[cell].columns ^ flip) << window);
           own[cell] = placements + (sweep.resumes && window == 0 ? own[cell] : 0);
           const std::uint64_t product = std::uint64_t{placements} * (other[cell] + 1);
-          if (product != 0) total += product * (track.factor * weight_of(task.weights, track, cells[cell]) + 1);
+          if (product != 0) total += product * weight_of(task, cells[cell]);
         }
       }
     }
-    if (!dense || total != 0) ++turn;
+    if (rows == Rows::kReal || total != 0) ++turn;
     return total;
   }
 
-  static int weight_of(const split::Weights& weights, const Track& track, const Cell& cell) {
-    if (weights.n % 2 == 0) return weights.of_keys(track.key, cell.key);
+  [[nodiscard]] std::span<const Cell> cells_of(const BlockTask& task) const {
+    return std::span(catalogue_.cells()).subspan(task.first_cell, task.cells);
+  }
+
+  /// One more than in a real task. See BlockTask::probe.
+  [[nodiscard]] int weight_of(const BlockTask& task, const Cell& cell) const {
+    const Track& track = catalogue_.tracks()[task.first_track];
+    const split::Weights& weights = task.weights;
+    if (weights.n % 2 == 0) return 1 + track.factor * weights.of_keys(track.key, cell.key);
     const Mask columns = split::unpack_odd(track.columns) | split::unpack_even(cell.columns);
-    return weights.of_rank(split::rank_of(weights.weighting, columns, weights.n));
+    return 1 + track.factor * weights.of_rank(split::rank_of(weights.weighting, columns, weights.n));
   }
 
   /// Closes squares, so that the sweep has from half of `nodes` to all of them, or fewer if none need be closed. The
@@ -222,11 +267,13 @@ class ProbeMaker {
     double width = 1;
     for (int index = 0; index < step.first_count + step.second_count; ++index) {
       const bool first = index < step.first_count;
-      const Mask columns = first ? sweep.columns & board[index].first : even_columns;
+      const auto columns_of = [&](OpenRow row) {
+        return first ? sweep.columns & row.first : even_columns & row.second;
+      };
+      const Mask columns = columns_of(whole[index]);
       const int size = std::max(size_of(columns), 1);
-      const auto competes = [&](OpenRow row) { return (row.first & columns) != 0; };
-      const auto taken =
-          first ? std::count_if(whole.begin(), whole.begin() + index, competes) : index - step.first_count;
+      const auto competes = [&](OpenRow row) { return (columns_of(row) & columns) != 0; };
+      const auto taken = std::count_if(whole.begin() + (first ? 0 : step.first_count), whole.begin() + index, competes);
       const int free = std::max(size - static_cast<int>(taken), 1);
       if (width < most_width / free) {
         width *= free;
@@ -250,10 +297,10 @@ class ProbeMaker {
   Catalogue& catalogue_;
   const Geometry& geometry_;
   std::uint64_t draws_ = 0;
+  int tracks_drawn_ = 0;
   double spent_ = 0;
   int first_slice_ = 0;  ///< Of the latest probe.
-  /// Dense steps of both kinds take turns with plain ones, for each number of queens in the second class.
-  std::array<int, kPackedColumns + 1> turns_{};
+  std::array<std::size_t, kPackedColumns + 1> turns_{};
   /// By colour and slice, the placements in each of the task's cells.
   std::array<std::array<std::vector<std::uint32_t>, kProbeSlices>, 2> latest_;
 };
@@ -291,8 +338,10 @@ std::vector<Probe> make_probes(JobContext& context, std::span<const Unit> units,
       // The first are large enough to overflow a list. Most are small, since every launch pays for them.
       const double nodes = most_nodes / static_cast<double>(1 + probes.size() - first);
       std::optional<Probe> probe = maker.make(items[maker.random_below(items.size())], nodes);
-      // A probe of value 0 shows only placements that should not be there, so one of those is enough.
-      if (probe && (probe->value != 0 || zeros++ == 0)) probes.push_back(std::move(*probe));
+      // A probe with no placements shows only those that should not be there, so one such is enough.
+      if (!probe || (probe->value == 0 && zeros++ != 0)) continue;
+      probe->value += maker.sum_of_weights(probe->task);
+      probes.push_back(std::move(*probe));
     }
   }
   return probes;
