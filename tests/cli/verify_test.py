@@ -92,7 +92,14 @@ class Audit(CommandTest):
 
     def test_every_method_has_a_second_opinion_on_the_same_cpu(self):
         for index, job in enumerate(
-            ("10 --method dfs", "10 --method dfs --symmetry none", "10 --place b4", "1 --place a1", "0 --method baseline", "8 --block b1 --method baseline")
+            (
+                "10 --method dfs",
+                "10 --method dfs --symmetry none",
+                "10 --place b4",
+                "1 --place a1",
+                "0 --method baseline",
+                "8 --block b1 --method baseline",
+            )
         ):
             self.nqueens(f"{job} --run {index} --device cpu")
             found = json.loads(self.nqueens(f"verify {index} --all --device cpu --json").stdout)

@@ -11,7 +11,7 @@ COMMAND = os.environ["NQUEENS"]
 
 class Mutants(unittest.TestCase):
     def test_a_seeded_sample_of_each_case_gives_no_wrong_value(self):
-        seen = Counter()
+        seen = Counter[str]()
         for name, case in CASES.items():
             verdicts = mutate(COMMAND, case, sample=4, seed=1850)
             self.assertEqual([access for access, verdict in verdicts.items() if verdict == "WRONG"], [], name)

@@ -55,7 +55,9 @@ def accesses_of(command: str, case: Case) -> dict[str, str]:
         done = run(command, case, accesses=listing.name)
         if (done.returncode, done.stdout.strip()) != (0, case.right):
             raise RuntimeError(f"with nothing removed, nqueens {case.words} gave {done.stdout}{done.stderr}")
-        return dict(sorted((line.split("\t")[0], Path(line.split("\t")[1]).name) for line in listing.read().splitlines()))
+        return dict(
+            sorted((line.split("\t")[0], Path(line.split("\t")[1]).name) for line in listing.read().splitlines())
+        )
 
 
 def verdict_on(command: str, case: Case, access: str) -> str:
