@@ -16,12 +16,11 @@ class CellTable {
       : geometry_(arguments.geometry),
         indexes_(arguments.indexes),
         base_(held(__cvta_generic_to_shared(dynamic_shared()))),
-        spare_(held(base_ + geometry_.table_offset() + 4 * (geometry_.table_cells + lane()))) {}
+        end_(shared_address(dynamic_shared()) + geometry_.queues_offset()),
+        spare_(held(end_ - 4 * (kWarpSize - lane()))) {}
 
-  /// Where the warps' queues begin. ptxas must know that this is uniform, which it does not know of base_.
-  [[nodiscard]] __device__ SharedAddress end() const {
-    return shared_address(dynamic_shared()) + geometry_.queues_offset();
-  }
+  /// Where the warps' queues begin.
+  [[nodiscard]] __device__ SharedAddress end() const { return end_; }
 
   /// Loads the step's lookups, with addresses for offsets. Like clear, it is run by the whole block between two
   /// barriers.
@@ -74,6 +73,7 @@ class CellTable {
   const Geometry& geometry_;
   const CellIndex* indexes_;
   SharedAddress base_;
+  SharedAddress end_;    ///< ptxas must know that this is uniform, which it does not know of base_.
   SharedAddress spare_;  ///< This lane's spare cell.
 };
 
