@@ -84,7 +84,7 @@ class TripleRow<1, kForced> {
       : node{pass.open[0]},
         turn_{pass.turns[0].x, pass.turns[0].y},
         last_turn_{pass.turns[kForced ? 1 : 0].x, pass.turns[kForced ? 1 : 0].y},
-        next_open_(pass.open[1]),
+        last_open_(kForced ? pass.open[1] : ~0U),
         pass_(pass) {}
 
   template <bool kAllBusy, typename Refill>
@@ -93,7 +93,7 @@ class TripleRow<1, kForced> {
     const Mask queen = node.take();
     Triple child = node.triple().with(queen).turned(turn_);
     if constexpr (!kForced) child.columns += pass_.new_columns;
-    const bool alive = (kAllBusy || queen != 0) & ((child.open() & next_open_) != 0);
+    const bool alive = (kAllBusy || queen != 0) & ((child.open() & last_open_) != 0);
     if constexpr (kForced) {
       child = child.with(child.columns).turned(last_turn_);
       child.columns = pass_.new_columns;
@@ -106,7 +106,9 @@ class TripleRow<1, kForced> {
  private:
   int2 turn_;
   int2 last_turn_;
-  Mask next_open_;
+  /// The open squares of the forced queen's row. Any other row's are left to the next pass: here they would only prune,
+  /// and a probe seldom notices a mask that prunes too much.
+  Mask last_open_;
   TriplePass pass_;
 };
 
