@@ -18,6 +18,9 @@ class Mutants(unittest.TestCase):
             seen.update(verdicts.values())
         self.assertGreater(seen["failed the check"], 5, seen)
 
+    def test_no_removal_at_all_gets_past_dfs_or_the_reduction(self):
+        self.assertEqual(set(mutate(COMMAND, CASES["dfs-queen"]).values()) - {"right"}, {"failed the check", "faulted"})
+
     def test_losses_that_show_only_on_the_real_board_are_caught(self):
         queen = Case("14 --place c5 --method split", "26827", 1e9)
         self.assertIn(verdict_on(COMMAND, queen, "ld.global.v4:4"), ("right", "failed the check", "faulted"))
