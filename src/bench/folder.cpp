@@ -39,7 +39,7 @@ std::vector<std::string> earlier_files(const fs::path& folder) {
 
 /// Always a new one, also for two studies within a second.
 fs::path make_dated_folder(const fs::path& parent) {
-  const std::string name = fmt::format("earlier-{:%Y-%m-%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
+  const std::string name = fmt::format("earlier-{:%Y-%m-%d-%H%M%S}", fmt::gmtime(std::time(nullptr)));
   fs::path folder = parent / name;
   for (int number = 2; !fs::create_directory(folder); ++number) folder = parent / fmt::format("{}-{}", name, number);
   return folder;
