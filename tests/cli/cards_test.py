@@ -73,7 +73,8 @@ class Cards(CommandTest):
         for method in METHODS:
             for fault in ("fail_launch", "fail_malloc", "refuse_malloc", "flip_copy"):
                 with self.subTest(method=method, fault=fault):
-                    cards = gpusim(devices=2, **{fault: "1@1"})
+                    # The sound card must not finish before the other takes any work. split is slow enough already.
+                    cards = gpusim(devices=2, slow="1@0" if method == "split" else "30@0", **{fault: "1@1"})
                     log = self.assert_prints(f"10 --method {method} --device cuda", 724, env=cards)
                     self.assertIn("dropped cuda:1", log)
 
