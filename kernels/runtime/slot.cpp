@@ -16,8 +16,8 @@ namespace {
 /// One thread of the reduction adds up this many totals at most. A longer segment comes back as several sums.
 constexpr std::size_t kTotalsPerSum = 256;
 
-/// The probe of the reduction, which lies just before the kernel's totals. Those of other probes are too few and too
-/// small for it. These carry into the high word, and leave the longest remainder however the loop is unrolled.
+/// Totals with a known sum, which check the reduction. They lie just before the search kernel's totals. They are large,
+/// so that their sum carries into the high word, and 255 of them reach both the body and the rest of an unrolled loop.
 constexpr auto kKnownTotals = [] {
   std::array<std::uint64_t, kTotalsPerSum - 1> totals{};
   for (std::size_t index = 0; index < totals.size(); ++index) totals[index] = lot_of(index, 0);
@@ -117,7 +117,7 @@ void Slot::write_bounds(std::uint32_t* bounds) {
 
 void Slot::submit(Feed& feed) {
   if (launch_.segments.empty()) return;
-  const Count known_sum = std::accumulate(kKnownTotals.begin(), kKnownTotals.end(), Count{});
+  static const Count known_sum = std::accumulate(kKnownTotals.begin(), kKnownTotals.end(), Count{});
   launch_.segments.insert(launch_.segments.begin(), {.totals = kKnownTotals.size(), .expected = known_sum});
   std::uint32_t* const words = words_after(host_input_.get());
   words[0] = 0;
