@@ -52,7 +52,7 @@ struct CUevent_st {  // NOLINT(readability-identifier-naming)
 namespace nqueens::model {
 namespace {
 
-/// A block's probe, and also a reduction. docs/performance.md gives the probes' simulated times, which are shorter.
+/// The assumed time of a block's probe, which has under a million warp-instructions, and also of a reduction.
 constexpr double kClosingSeconds = 5e-4;
 
 class Gpu {

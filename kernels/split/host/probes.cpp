@@ -157,7 +157,8 @@ class ProbeMaker {
 
     probe.task.probe = 1;
     probe.task.tracks = 1;
-    // A slice's number says only where its tables wait in global memory. Probes use all those places, the last first.
+    // A slice's number only selects the global memory for its tables. Successive probes count down through the numbers,
+    // so that together they test all of that memory.
     first_slice_ = std::max((first_slice_ > 0 ? first_slice_ : geometry_.track_slices()) - kProbeSlices, 0);
     probe.task.first_track = catalogue_.add_start_of_track(draw_track(tracks, weights), kProbeSlices, first_slice_);
     for (auto& of_colour : latest_) {
@@ -175,7 +176,8 @@ class ProbeMaker {
   }
 
  private:
-  /// Only a few tracks, whose key ties with that of the rows, have weights that depend on it. Every fifth draw is one.
+  /// A track's key affects the weights only where it equals the key of the rows. Such tracks are rare, so every fifth
+  /// draw picks among them.
   std::size_t draw_track(Range range, const split::Weights& weights) {
     auto tracks = std::span(catalogue_.tracks()).subspan(range.first, range.count);
     const std::span ties = std::ranges::equal_range(tracks, weights.lesser_key(), std::greater{}, &Track::key);
