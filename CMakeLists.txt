@@ -30,10 +30,7 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
-# Each layer may use only those before it.
-foreach(layer base board schedule ledger methods solutions devices audit api)
-  add_subdirectory(src/${layer})
-endforeach()
+add_subdirectory(src)
 include(cmake/Library.cmake)
 
 # A project that fetches this one gets the library alone.
@@ -43,7 +40,6 @@ endif()
 
 add_subdirectory(src/bench)
 add_subdirectory(src/cli)
-add_subdirectory(src/cli/manual)
 include(cmake/Package.cmake)
 
 option(NQUEENS_PYTHON "Build the Python extension, as pip does" OFF)

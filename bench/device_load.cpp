@@ -9,7 +9,7 @@
 #include <exception>
 
 #include "device_model.hpp"
-#include "devices/choice.hpp"
+#include "run/devices.hpp"
 
 namespace nqueens {
 namespace {
@@ -24,9 +24,9 @@ void print_load(const std::vector<std::string>& words) {
   Board board(std::stoi(words[0]));
   if (!words[5].empty()) board.block_squares(words[5]);
   if (!words[4].empty()) board.place_queens(words[4]);
-  cuda::Card card = requested_cards({}).front();
-  card.multiprocessors = std::stoi(words[3]);
-  const Assignment assignment(whole_count(board, make_config(board, words[1], {.device = Device::kCuda})), {{card}});
+  cuda::Gpu gpu = requested_gpus({}).front();
+  gpu.multiprocessors = std::stoi(words[3]);
+  const Assignment assignment(whole_count(board, make_config(board, words[1], {.device = Device::kCuda})), {{gpu}});
   const double seconds = std::stod(words[2]);
 
   model::calibrate(assignment, seconds);

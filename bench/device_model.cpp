@@ -12,11 +12,11 @@
 #include <numeric>
 #include <optional>
 
-#include "devices/workers.hpp"
-#include "kernels/dfs/work.hpp"
+#include "kernels/dfs/kernel.hpp"
 #include "kernels/runtime/reduction.hpp"
 #include "kernels/split/work.hpp"
-#include "schedule/dispatcher.hpp"
+#include "run/devices.hpp"
+#include "run/dispatcher.hpp"
 
 namespace nqueens::model {
 namespace {
@@ -175,12 +175,12 @@ void feed(const Assignment& assignment, std::span<const Unit> units, const std::
 void calibrate(const Assignment& assignment, double seconds) {
   constexpr int kSamples = 32;
   constexpr std::uint64_t kSeed = 1850;  // not those of `estimate`
-  const cuda::Card& card = assignment.devices.cards.front();
+  const cuda::Gpu& gpu = assignment.devices.gpus.front();
   the_model = {.method = assignment.config.method,
-               .multiprocessors = card.multiprocessors,
+               .multiprocessors = gpu.multiprocessors,
                .nodes_per_second = assignment.cost() / seconds};
   const double share = std::min(1e-3, 0.1 / seconds);
-  const std::unique_ptr<Engine> engine = make_engine(*assignment.job, assignment.config, card, {{share, kSeed}});
+  const std::unique_ptr<Engine> engine = make_engine(*assignment.job, assignment.config, gpu, {{share, kSeed}});
   for (int sample = 0; sample < kSamples; ++sample) engine->run(assignment.units, {});
   the_model.nodes_per_second = the_model.launched_nodes / kSamples / share / seconds;
 }
@@ -223,13 +223,15 @@ Load run_stretches(const Assignment& assignment, int count, double seconds) {
 
 using nqueens::model::the_model;
 
+cudaError_t nqueens::cuda::load_reduction() { return cudaSuccess; }
+
 void nqueens::cuda::reduce_async(const std::uint64_t* totals, const std::uint32_t* bounds, std::uint32_t count,
-                                 std::uint64_t first_serial, SealedSum* sums, cudaStream_t stream) {
+                                 std::uint64_t first_serial, CheckedSum* sums, cudaStream_t stream) {
   // The first sum is the reduction's probe, whose totals are the only ones that have been written.
   const Count probe = std::accumulate(totals, totals + bounds[1], Count{});
   for (std::uint32_t index = 0; index < count; ++index) {
-    sums[index] = index == 0 ? SealedSum{.low = probe.low_word(), .high = probe.high_word()} : SealedSum{};
-    sums[index].seal = seal_of(sums[index], first_serial + index);
+    sums[index] = index == 0 ? CheckedSum{.low = probe.low_word(), .high = probe.high_word()} : CheckedSum{};
+    sums[index].checksum = checksum_of(sums[index], first_serial + index);
   }
   the_model.gpu.enqueue(stream, {std::make_shared<model::Launch>(model::Launch{.stream = stream, .urgent = true})});
 }
@@ -253,8 +255,8 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** p
   model::Launch launch{.stream = stream,
                        .task_seconds = model::task_nodes(the_model.method, parameters[0], block.x),
                        .next_task = the_model.method == nqueens::Method::kSplit
-                                        ? static_cast<cuda::split_kernel::Arguments*>(parameters[0])->next_task
-                                        : static_cast<cuda::dfs_kernel::Arguments*>(parameters[0])->next_task,
+                                        ? static_cast<cuda::split_gpu::Arguments*>(parameters[0])->next_task
+                                        : static_cast<cuda::dfs_gpu::Arguments*>(parameters[0])->next_task,
                        .waiting_blocks = grid.x};
   for (double& length : launch.task_seconds) {
     the_model.launched_nodes += length;

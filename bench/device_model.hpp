@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "devices/assignment.hpp"
+#include "run/devices.hpp"
 
 namespace nqueens::model {
 

@@ -1,11 +1,11 @@
-// The hot loops of `dfs` on the host: a CPU thread's search, and the expansion that feeds a card.
+// The hot loops of `dfs` on the host: a CPU thread's search, and the expansion that feeds a GPU.
 #include <benchmark/benchmark.h>
 
 #include <memory>
 #include <vector>
 
-#include "methods/dfs/cpu_search.hpp"
-#include "methods/dfs/expansion.hpp"
+#include "methods/dfs/cpu/search.hpp"
+#include "methods/dfs/plan.hpp"
 
 namespace nqueens::dfs {
 namespace {
@@ -15,7 +15,7 @@ benchmark::Counter per_second(std::uint64_t count) { return {static_cast<double>
 void cpu_search(benchmark::State& state) {
   const Board board(static_cast<int>(state.range(0)));
   const std::vector<Start> starts = list_starts(board, Symmetry::kFull);
-  const Plan plan = Planner(board, depths(board.size(), Processor::kCpu).usual).plan(starts[starts.size() / 2]);
+  const Plan plan = Planner(board, depths(board.size(), DeviceKind::kCpu).usual).plan(starts[starts.size() / 2]);
   std::vector<Triple> triples(FrameList::kPass);
   triples.resize(Expansion(plan, plan.root).fill(triples));
   const auto search = std::make_unique<CpuSearch>();
@@ -25,11 +25,11 @@ void cpu_search(benchmark::State& state) {
 }
 BENCHMARK(cpu_search)->Arg(16)->Arg(20)->Arg(28);
 
-/// Plans a start and makes its first million triples, at a card's default depth.
+/// Plans a start and makes its first million triples, at a GPU's default depth.
 void expansion(benchmark::State& state) {
   const Board board(static_cast<int>(state.range(0)));
   const std::vector<Start> starts = list_starts(board, Symmetry::kFull);
-  const Planner planner(board, depths(board.size(), Processor::kCuda).usual);
+  const Planner planner(board, depths(board.size(), DeviceKind::kCuda).usual);
   std::vector<Triple> triples(512);
   std::uint64_t total = 0;
   std::size_t next = 0;

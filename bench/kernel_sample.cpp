@@ -1,4 +1,4 @@
-// Runs an even sample of a board's work on the first card, with the engine that a count would use.
+// Runs an even sample of a board's work on the first GPU, with the engine that a count would use.
 //
 //   kernel_sample launch N SCHEME WORK SEED   searches about WORK nodes in one launch, for a simulator or a
 //                                             profiler, and prints the part of the board that this is
@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "devices/choice.hpp"
-#include "devices/tuning.hpp"
+#include "run/devices.hpp"
+#include "run/tuning.hpp"
 
 namespace nqueens {
 namespace {
@@ -28,18 +28,18 @@ void sample(const std::vector<std::string>& words) {
   if (words.size() == 7 && !words[6].empty()) board.block_squares(words[6]);
   if (words.size() == 7 && !words[5].empty()) board.place_queens(words[5]);
   const Config config = make_config(board, words[2], {.device = Device::kCuda});
-  const cuda::Card card = requested_cards({}).front();
+  const cuda::Gpu gpu = requested_gpus({}).front();
   const Work work = whole_count(board, config);
   const double amount = std::stod(words[3]);
 
   if (launches) {
     const double share = std::min(1.0, amount / cost_of(work.units));
-    make_engine(*work.job, config, card, cuda::Sample{share, std::stoull(words[4]), true})->run(work.units, {});
+    make_engine(*work.job, config, gpu, Sample{share, std::stoull(words[4]), true})->run(work.units, {});
     fmt::print("{}\n", share);
     return;
   }
   const TuningLimits limits{.shortest_count = 0, .share_of_count = 100, .most_seconds = amount};
-  const std::vector<TimedTuning> timed = time_tunings(card, work, {}, limits);
+  const std::vector<TimedTuning> timed = time_tunings(gpu, work, {}, limits);
   if (timed.empty())
     throw UnfinishedError("no setting was timed: the time is too short, or NQUEENS_TUNING has chosen one");
   for (const auto& [tuning, seconds] : timed) {

@@ -3,10 +3,9 @@
 
 #include <vector>
 
-#include "methods/split/cpu/join.hpp"
-#include "methods/split/cpu/search.hpp"
-#include "methods/split/cpu/shared_caches.hpp"
+#include "methods/split/cpu/caches.hpp"
 #include "methods/split/cpu/slice_batch.hpp"
+#include "methods/split/cpu/table.hpp"
 #include "support/reference.hpp"
 
 namespace nqueens::split {
@@ -56,8 +55,8 @@ BENCHMARK_CAPTURE(search, 14_queens, kFuller)->Unit(benchmark::kMillisecond);
 void join(benchmark::State& state, Mask rows, JoinShape shape) {
   if (!has_vectors(state)) return;
   Workload work(rows);
-  SliceJoin join(work.caches);
-  for ([[maybe_unused]] auto round : state) join.fill(work.request(), shape, work.poller);
+  const Join join = make_join(work.caches);
+  for ([[maybe_unused]] auto round : state) join(work.request(), shape, work.poller);
   work.report_leaves(state);
 }
 BENCHMARK_CAPTURE(join, dense_12_queens, kEvenShare, {Layout::kDense, 0, 2})->Unit(benchmark::kMillisecond);
@@ -75,11 +74,11 @@ void join_one_block(benchmark::State& state) {
   maker.start(request.classes.second, {}, request.cells);
   const std::span<const Line> suffixes = maker.make({});
   std::vector<Line> pair_tables(kAllPairTableLines);
-  std::vector<Probe> probes(first.codes(0).size() + kOverrun);
-  work.caches.loops.make_probes(first.codes(0), probes.data());
+  std::vector<Lookup> lookups(first.codes(0).size() + kOverrun);
+  work.caches.loops.make_lookups(first.codes(0), lookups.data());
   const SquareClass& squares = request.classes.first;
   const DenseInput input = {
-      &request, {squares.rows_from(0), squares.columns}, probes.data(), first.bounds(0), pair_tables.data()};
+      &request, {squares.rows_from(0), squares.columns}, lookups.data(), first.bounds(0), pair_tables.data()};
   for ([[maybe_unused]] auto round : state) work.caches.loops.join_block(input, suffixes.data(), {});
   state.SetItemsProcessed(state.iterations() * std::ssize(first.codes(0)));
 }

@@ -1,7 +1,7 @@
 # Enables CUDA where there is a compiler, and sets NQUEENS_HAS_CUDA.
 option(NQUEENS_CUDA "Build the CUDA engines if nvcc is found" ON)
 
-# Machine code for every card from compute capability 7.0 up that nvcc knows. PTX goes with the newest, for cards yet
+# Machine code for every GPU from compute capability 7.0 up that nvcc knows. PTX goes with the newest, for GPUs yet
 # to come, and with the oldest and 9.0, for gpusim.
 function(nqueens_every_architecture result)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE codes COMMAND_ERROR_IS_FATAL ANY)
@@ -55,7 +55,7 @@ endif()
 if(NQUEENS_HAS_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     nqueens_every_architecture(architectures)
-    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The cards to build for")
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPUs to build for")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)

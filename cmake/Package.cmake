@@ -27,7 +27,7 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_VENDOR "The nqueens authors")
 set(CPACK_PACKAGE_CONTACT "The nqueens authors")
 set(CPACK_PACKAGE_DESCRIPTION
-  "A command and a C++ library for record counts, boards with given queens or\nblocked squares, and benchmarks. A card is optional.")
+  "A command and a C++ library for record counts, boards with given queens or\nblocked squares, and benchmarks. A GPU is optional.")
 set(CPACK_PACKAGE_FILE_NAME nqueens-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -4,7 +4,7 @@ if(NOT NQUEENS_SANITIZE)
   return()
 endif()
 
-string(JOIN $<SEMICOLON> searches nqueens_baseline nqueens_dfs nqueens_split nqueens_solutions)
+string(JOIN $<SEMICOLON> searches nqueens_methods nqueens_solutions)
 set(is_search $<IN_LIST:$<TARGET_PROPERTY:NAME>,${searches}>)
 foreach(option
     -fsanitize=${NQUEENS_SANITIZE} -fno-sanitize-recover=all -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS
@@ -14,10 +14,3 @@ foreach(option
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:${option}>)
 endforeach()
 add_link_options(-fsanitize=${NQUEENS_SANITIZE})
-
-# Fully instrumented, the vector loops would take most of the tests' time. They keep their vectors in registers here,
-# and are not watched for races, as they only compute on what their instrumented callers hand them.
-cmake_language(DEFER CALL set_property
-  SOURCE ${PROJECT_SOURCE_DIR}/src/methods/dfs/vector_step.cpp ${PROJECT_SOURCE_DIR}/src/methods/split/cpu/vector_loops.cpp
-  DIRECTORY src/methods/dfs src/methods/split
-  APPEND PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=thread -fno-sanitize-address-use-after-scope)

@@ -1,6 +1,6 @@
 # Each function below makes the CTest test NAME. With LONG it also makes NAME_long (label `long`), for the suites or
 # classes whose names start with Long. A test fails if it selects nothing.
-# With CUDA a test runs on a card where there is one and under gpusim otherwise. With SIMULATED it
+# With CUDA a test runs on a GPU where there is one and under gpusim otherwise. With SIMULATED it
 # always runs under gpusim, as injected faults need. Both give it the label `cuda`, and leave it out of a build without
 # CUDA. ENVIRONMENT adds variables such as GPUSIM_DEVICES=2.
 
@@ -64,7 +64,7 @@ function(nqueens_add_test name)
     FAIL_REGULAR_EXPRESSION "Running 0 tests|Ran 0 tests"
     ENVIRONMENT "RC_PARAMS=seed=1850;GPUSIM=${gpusim};${environment}")
   if(test_CUDA)
-    # A card in exclusive-process mode takes one process at a time.
+    # A GPU in exclusive-process mode takes one process at a time.
     set_property(TEST ${name} PROPERTY RESOURCE_LOCK card)
   endif()
   if(gpusim)
@@ -84,6 +84,8 @@ function(nqueens_test name)
   target_link_libraries(${name}_test PRIVATE ${test_USES} nqueens_test_support)
   # The code under test is optimised in its own layer; optimising the assertions only slows the build.
   target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  # Reading GoogleTest's headers takes most of a test's build, so a program's files are compiled as one.
+  set_property(TARGET ${name}_test PROPERTY UNITY_BUILD ON)
   nqueens_warnings(${name}_test)
   nqueens_use_shared_runtime(${name}_test)
   if(name IN_LIST NQUEENS_OMIT_TESTS)
@@ -101,7 +103,7 @@ endfunction()
 
 # nqueens_python_test(NAME FILE [CUDA | SIMULATED] [LONG] [ENVIRONMENT variable=value...]) runs a file of unittest classes.
 # They can import from tests/support, and find in their environment:
-#   NQUEENS            the command; with CUDA or SIMULATED, one that sees a real or simulated card as it is started
+#   NQUEENS            the command; with CUDA or SIMULATED, one that sees a real or simulated GPU as it is started
 #   GPUSIM             gpusim's path, empty if it cannot run this build
 #   NQUEENS_SIMULATED  the command to start under GPUSIM, empty likewise
 function(nqueens_python_test name file)

@@ -1,10 +1,10 @@
-# The component `kit`: all that a machine with a card needs besides its driver. ./dev gpu-kit packs it.
+# The component `kit`: all that a machine with a GPU needs besides its driver. ./dev gpu-kit packs it.
 add_executable(microbenchmarks ${PROJECT_SOURCE_DIR}/tools/gpusim/microbenchmarks.cu)
 nqueens_warnings(microbenchmarks)
 nqueens_use_shared_runtime(microbenchmarks)
 
 set(programs nqueens_simulated kernel_sample microbenchmarks)
-set(tests baseline_cuda_test card_check_test dfs_cuda_test kernels_test split_cuda_test)
+set(tests baseline_cuda_test gpu_check_test dfs_cuda_test kernels_test split_cuda_test)
 set(in_kit COMPONENT kit EXCLUDE_FROM_ALL)
 
 add_custom_target(kit DEPENDS ${programs} ${tests})

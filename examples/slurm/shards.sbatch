@@ -7,7 +7,7 @@
 # If the limit is too short to save anything, the task ends, and its log says what limit is needed.
 # Under PreemptMode=REQUEUE, Slurm requeues it after pre-emption.
 # A task that is cancelled stays so: submit its number again, with the same K.
-# Two cores feed a card. To count on the CPU, give sbatch more with --cpus-per-task.
+# Two cores feed a GPU. To count on the CPU, give sbatch more with --cpus-per-task.
 #
 #SBATCH --job-name=nqueens
 #SBATCH --cpus-per-task=2

@@ -18,7 +18,7 @@ class InputError : public Error {
   using Error::Error;
 };
 
-/// A card that was asked for is missing, cannot be used, or failed.
+/// A GPU that was asked for is missing, cannot be used, or failed.
 class DeviceError : public Error {
  public:
   using Error::Error;

@@ -25,7 +25,7 @@ namespace nqueens {
 
 /// The number of solutions, for n from 0 to kMaxSize. A count is returned only when it is whole. Throws
 ///  - InputError for a board, an option or a run's folder that is not allowed;
-///  - DeviceError if Device::kCuda finds no usable card, or every card fails;
+///  - DeviceError if Device::kCuda finds no usable GPU, or every GPU fails;
 ///  - StorageError if a record run cannot read or save;
 ///  - MismatchError if the total differs from a confirmed published one, or a record run's values are in dispute;
 ///  - UnfinishedError after a stop, or if other shards of a record run have work left.

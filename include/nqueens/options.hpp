@@ -16,11 +16,11 @@ namespace nqueens {
 enum class Method : std::uint8_t {
   kSplit,     ///< The colour split. By far the fastest, unless many squares are closed.
   kDfs,       ///< A depth-first search.
-  kBaseline,  ///< The textbook search: on one thread of the CPU, or with Device::kCuda on cards.
+  kBaseline,  ///< The textbook search: on one thread of the CPU, or with Device::kCuda on GPUs.
 };
 
 enum class Device : std::uint8_t {
-  kAuto,  ///< The cards if they would finish sooner, else the CPU. Works without a driver.
+  kAuto,  ///< The GPUs if they would finish sooner, else the CPU. Works without a driver.
   kCpu,
   kCuda,  ///< Never falls back to the CPU.
 };
@@ -53,11 +53,11 @@ struct Options {
   /// a sample says is faster.
   std::optional<Method> method;
   Device device = Device::kAuto;
-  /// With Device::kCuda, the cards to use, as CUDA numbers them. Empty: every visible card.
+  /// With Device::kCuda, the GPUs to use, as CUDA numbers them. Empty: every visible GPU.
   std::vector<int> cards;
   /// CPU threads. By default, as many as the affinity mask and the container's quota allow.
   std::optional<int> threads;
-  /// For kDfs, and for kBaseline on cards: the queens on the board when a thread takes over.
+  /// For kDfs, and for kBaseline on GPUs: the queens on the board when a thread takes over.
   std::optional<int> depth;
   /// For kDfs only. By default kFull.
   std::optional<Symmetry> symmetry;
@@ -75,7 +75,7 @@ struct Options {
   std::function<void(const Progress&)> on_progress;
   /// Told what is being done, such as which devices were chosen. The wording may change.
   std::function<void(std::string_view)> on_note;
-  /// Told of trouble that the count survives, such as a dropped card or a damaged record.
+  /// Told of trouble that the count survives, such as a dropped GPU or a damaged record.
   std::function<void(std::string_view)> on_warning;
 
   /// For kSplit only: counts each solution in the orientation that the usual count leaves out. It shares no product

@@ -21,10 +21,9 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cuda.hpp"
-#include "kernels/runtime/launch_sizer.hpp"
+#include "core/engine.hpp"
+#include "kernels/runtime/gpus.hpp"
 #include "kernels/runtime/resources.hpp"
-#include "schedule/engine.hpp"
 
 namespace nqueens::cuda {
 
@@ -58,21 +57,18 @@ struct Launch {
 };
 
 /// One slot's memory on the GPU, and its stream. `input`, `scratch` and `totals` are aligned to 256 bytes.
-struct LaunchSite {
+struct LaunchBuffers {
   const std::byte* input;
   /// A counter from which the kernel may draw its tasks. It starts at 0, and a stop sets it past the last task.
   std::uint32_t* next_task;
   std::byte* scratch;     ///< Uninitialised.
-  std::uint64_t* totals;  ///< Uninitialised. Kernels must write every total that a segment covers.
+  std::uint64_t* totals;  ///< Uninitialised. GpuMethod must write every total that a segment covers.
   cudaStream_t stream;
 };
 
 /// A method's side of the pipeline: it cuts each batch into launches, in the order of its units.
 class Feed {
  public:
-  Feed() = default;
-  Feed(const Feed&) = delete;
-  Feed& operator=(const Feed&) = delete;
   virtual ~Feed() = default;
 
   [[nodiscard]] virtual Capacity capacity() const = 0;
@@ -85,7 +81,7 @@ class Feed {
   virtual void prepare(double budget, std::span<std::byte> input, Launch& launch) = 0;
 
   /// Queues the kernels of the launch prepared last. The pipeline checks for a failed launch.
-  virtual void enqueue(const LaunchSite& site) = 0;
+  virtual void enqueue(const LaunchBuffers& buffers) = 0;
 };
 
 /// The name in WorkCounts for the probes that were run.
@@ -127,14 +123,33 @@ class Probes {
   std::size_t used_ = 0;
 };
 
+/// Chooses how much work goes into a launch. Long launches trip watchdogs, freeze displays and delay a stop; short ones
+/// leave the GPU idle. Each method measures work its own way; the sizer learns only the work done per second.
+class LaunchSizer {
+ public:
+  /// `work_per_sm_second` is a guess at what one SM does. It sizes only the first launches.
+  LaunchSizer(const Gpu& gpu, double work_per_sm_second);
+
+  /// The work for the next launch.
+  [[nodiscard]] double budget() const { return budget_; }
+
+  /// Records that a launch of `work` occupied the GPU for `seconds`.
+  void observe(double work, double seconds);
+
+ private:
+  double target_seconds_;
+  double budget_;
+  // Decaying sums over past launches. Overlapping launches may end together, so one launch's time says little.
+  double work_ = 0;
+  double seconds_ = 0;
+};
+
 class Slot;
 
 class Pipeline final : public Engine {
  public:
   /// The GPU must have been started. See LaunchSizer for `work_per_sm_second`.
-  Pipeline(const Card& card, std::unique_ptr<Feed> feed, double work_per_sm_second);
-  Pipeline(const Pipeline&) = delete;
-  Pipeline& operator=(const Pipeline&) = delete;
+  Pipeline(const Gpu& gpu, std::unique_ptr<Feed> feed, double work_per_sm_second);
   ~Pipeline() override;
 
   BatchResult run(std::span<const Unit> units, const Control& control) override;
@@ -153,7 +168,7 @@ class Pipeline final : public Engine {
   };
 
   /// A slot that is in use.
-  struct Flight {
+  struct RunningLaunch {
     std::unique_ptr<Slot> slot;
     Batch* batch;
     std::size_t first_unit;  ///< The first of the batch's units that may have work in this launch.
@@ -166,7 +181,7 @@ class Pipeline final : public Engine {
 
   void abandon(const Batches& batches);
 
-  int card_;
+  int gpu_;
   std::unique_ptr<Feed> feed_;  ///< Before the slots, which wait for the kernels that use its tables.
   LaunchSizer sizer_;
   /// High priority, or a reduction would wait behind every block of later launches.
@@ -175,7 +190,7 @@ class Pipeline final : public Engine {
   Event latest_search_end_ = make_event();  ///< Among the launches collected so far.
   std::deque<Batch> batches_;               ///< The oldest first.
   std::vector<std::unique_ptr<Slot>> free_slots_;
-  std::vector<Flight> flights_;  ///< The oldest first.
+  std::vector<RunningLaunch> running_;  ///< The oldest first.
 };
 
 }  // namespace nqueens::cuda

@@ -5,8 +5,8 @@
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 
-#include "kernels/runtime/check.hpp"
 #include "kernels/runtime/reduction.hpp"
+#include "kernels/runtime/resources.hpp"
 
 namespace nqueens::cuda {
 namespace {
@@ -22,23 +22,28 @@ __device__ std::uint32_t nanoseconds() {
 }
 
 __global__ void sum_ranges(const std::uint64_t* totals, const std::uint32_t* bounds, std::uint32_t count,
-                           std::uint64_t first_serial, SealedSum* sums) {
+                           std::uint64_t first_serial, CheckedSum* sums) {
   const std::uint32_t range = blockIdx.x * blockDim.x + threadIdx.x;
   if (range >= count) return;
   const std::uint32_t began = nanoseconds();
   const Wide sum = thrust::reduce(thrust::seq, totals + bounds[range], totals + bounds[range + 1], Wide{0});
-  SealedSum sealed{static_cast<std::uint64_t>(sum), static_cast<std::uint64_t>(sum >> 64), began, nanoseconds(), 0};
-  sealed.seal = seal_of(sealed, first_serial + range);
-  sums[range] = sealed;
+  CheckedSum checked{static_cast<std::uint64_t>(sum), static_cast<std::uint64_t>(sum >> 64), began, nanoseconds(), 0};
+  checked.checksum = checksum_of(checked, first_serial + range);
+  sums[range] = checked;
 }
 
 }  // namespace
 
 void reduce_async(const std::uint64_t* totals, const std::uint32_t* bounds, std::uint32_t count,
-                  std::uint64_t first_serial, SealedSum* sums, cudaStream_t stream) {
+                  std::uint64_t first_serial, CheckedSum* sums, cudaStream_t stream) {
   const unsigned blocks = (count + kBlockThreads - 1) / kBlockThreads;
   sum_ranges<<<blocks, kBlockThreads, 0, stream>>>(totals, bounds, count, first_serial, sums);
   check(cudaGetLastError(), "launch the reduction");
+}
+
+cudaError_t load_reduction() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, sum_ranges);
 }
 
 }  // namespace nqueens::cuda

@@ -1,6 +1,16 @@
 #include "kernels/runtime/resources.hpp"
 
+#include <fmt/core.h>
+
+#include "nqueens/errors.hpp"
+
 namespace nqueens::cuda {
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // clear the error, or this thread's next launch, on any GPU, would report it
+  throw DeviceError(fmt::format("could not {}: {} ({})", action, cudaGetErrorString(status), cudaGetErrorName(status)));
+}
 
 Stream make_stream(Priority priority) {
   int usual = 0;
@@ -21,7 +31,7 @@ Event make_event() {
 void wait_for(cudaStream_t stream) {
   const Event done = make_event();  // cudaStreamSynchronize would spin
   check(cudaEventRecord(done.get(), stream), "record an event");
-  check(cudaEventSynchronize(done.get()), "finish work on the card");
+  check(cudaEventSynchronize(done.get()), "finish work on the GPU");
 }
 
 }  // namespace nqueens::cuda

@@ -1,4 +1,4 @@
-// Owners of streams, events and memory. All are made on the current card.
+// Errors of CUDA calls, and owners of streams, events and memory. All are made on the current GPU.
 // Releasing one ignores errors: after a fault every call fails, and that fault has been reported already.
 #pragma once
 
@@ -10,9 +10,14 @@
 #include <span>
 #include <type_traits>
 
-#include "kernels/runtime/check.hpp"
-
 namespace nqueens::cuda {
+
+/// CUDA's warpSize is not a compile-time constant, which the strides of stacks and queues need.
+inline constexpr int kWarpSize = 32;
+
+/// Throws DeviceError unless `status` is success. `action` completes "could not ...".
+/// After a launch, pass cudaGetLastError(): nothing else shows that it never began.
+void check(cudaError_t status, const char* action);
 
 template <auto Release>
 struct Releaser {
@@ -48,7 +53,7 @@ void wait_for(cudaStream_t stream);
 template <typename T>
 DeviceBuffer<T> make_device_buffer(std::size_t count) {
   void* memory = nullptr;
-  if (count != 0) check(cudaMalloc(&memory, count * sizeof(T)), "allocate memory on the card");
+  if (count != 0) check(cudaMalloc(&memory, count * sizeof(T)), "allocate memory on the GPU");
   return DeviceBuffer<T>(static_cast<T*>(memory));
 }
 
@@ -59,7 +64,7 @@ PinnedBuffer<T> make_pinned_buffer(std::size_t count) {
   return PinnedBuffer<T>(static_cast<T*>(memory));
 }
 
-/// Copies `values` to the card and waits for the copy. For tables that are made once.
+/// Copies `values` to the GPU and waits for the copy. For tables that are made once.
 template <typename T>
   requires std::is_trivially_copyable_v<T>
 DeviceBuffer<T> upload(std::span<const T> values) {
@@ -67,7 +72,7 @@ DeviceBuffer<T> upload(std::span<const T> values) {
   if (values.empty()) return buffer;
   const Stream stream = make_stream();
   check(cudaMemcpyAsync(buffer.get(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice, stream.get()),
-        "copy a table to the card");
+        "copy a table to the GPU");
   wait_for(stream.get());
   return buffer;
 }

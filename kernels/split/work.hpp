@@ -8,35 +8,35 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/mask.hpp"
-#include "kernels/runtime/warp.hpp"
-#include "methods/split/row_sets.hpp"
+#include "core/mask.hpp"
+#include "core/row_sets.hpp"
+#include "kernels/runtime/resources.hpp"
 #include "nqueens/board.hpp"
 
-namespace nqueens::cuda::split_kernel {
+namespace nqueens::cuda::split_gpu {
 
-inline constexpr int kMaxThreads = 768;
+inline constexpr int kMostThreads = 768;
 
 /// A balanced row set with more queens of one colour has no placement. See split::may_fit.
 inline constexpr int kMostQueens = 24;
 /// At most this many last rows of a table are searched with a mask for each row.
 inline constexpr int kPackedRows = 8;
-/// The last of those, at most this many, are the tail: its search ends in the table, and not in a list.
-inline constexpr int kTailRows = 6;
+/// The leaf pass fills the last of those, at most this many. It counts into the table, where other passes write a list.
+inline constexpr int kLeafPassRows = 6;
 /// The rows above are placed in passes of at most this many, or one more at the end of the first class.
 inline constexpr int kTriplePassRows = 4;
 inline constexpr int kMaxTriplePasses = 8;
 
-/// See Step::pass_rows.
+/// See TableSpec::pass_rows.
 constexpr int triple_passes(std::uint32_t pass_rows) {
   int passes = 0;
   for (; pass_rows != 0; pass_rows >>= 4) ++passes;
   return passes;
 }
 
-/// A queue is served once it holds a warp's worth, and one step adds at most as many again.
+/// A queue is emptied once it holds a warp's worth of nodes, and one push adds at most as many again.
 inline constexpr int kQueueNodes = 2 * kWarpSize;
-/// One warp's queues, which the passes and the tail use in turn.
+/// One warp's queues, which the passes and the leaf pass use in turn.
 inline constexpr int kQueueBytesPerWarp = 10 * kQueueNodes * 4;
 
 /// The even columns of a sweep, in all its windows, must fit a packed row.
@@ -82,26 +82,27 @@ struct Cell {
   Mask columns;
 };
 
-/// Search one table for each slice, then join it with the latest of the other colour.
-struct Step {
+/// One table of a chain: its rows, and the passes that fill them. A block searches it for each slice, and multiplies it
+/// with the latest table of the other colour.
+struct TableSpec {
   std::uint32_t pass_rows;         ///< The rows of each pass over triples, four bits each and the first lowest.
   std::uint8_t rows[kMostQueens];  ///< In the order of the search.
   std::uint8_t first_count;
   std::uint8_t second_count;
   bool black;
   Half half;            ///< The cells that the table keeps.
-  std::uint16_t board;  ///< Which of Arguments::open it has. Each step of a probe has its own, and all others have 0.
+  std::uint16_t board;  ///< Which of Arguments::open it has. Each table of a probe has its own, and all others have 0.
 };
 
 constexpr int index_number(int queens, Half half) { return 3 * queens + static_cast<int>(half); }
 
-/// Steps that a block takes for each of some tracks. They leave one total for each thread.
+/// What a block draws: it searches a chain of tables for each of some tracks, and leaves one total for each thread.
 struct BlockTask {
   split::Weights weights;
-  std::uint32_t first_step;
+  std::uint32_t first_spec;
   std::uint32_t first_track;
   std::uint32_t first_cell;
-  std::uint16_t steps;
+  std::uint16_t specs;
   std::uint16_t tracks;
   std::uint16_t cells;
   /// 1 for a probe, and else 0. It is added to each cell's weight and to each cell of the other colour, so that a wrong
@@ -127,7 +128,7 @@ struct Geometry {
   /// The even columns of a sweep with this many windows.
   [[nodiscard]] constexpr int columns_in(int sweep_windows) const { return even_columns() + sweep_windows - 1; }
 
-  /// The most slices in a track. It must not depend on a setting, since all of them are timed on the same tracks.
+  /// The most slices in a track. It must not depend on a setting, since all settings are timed on the same tracks.
   [[nodiscard]] constexpr int track_slices() const {
     return n % 2 == 0 && n / 2 < kPackedColumns ? std::max(n / 2, 1) : 1;
   }
@@ -145,8 +146,8 @@ struct Geometry {
     return high_offset() + (4 << std::max(columns_in(windows) - 8, 2));
   }
 
-  /// Each lane has a spare cell for the tallies that do not count. The other Half of a table needs one for each of the
-  /// 70 ranks of a low byte.
+  /// Each lane has a spare cell, to which it adds when it has no leaf. The other Half of a table needs one for each of
+  /// the 70 ranks of a low byte.
   [[nodiscard]] constexpr int queues_offset() const {
     return table_offset() + 4 * (table_cells + (indexing == Indexing::kHalved ? 72 : kWarpSize));
   }
@@ -177,7 +178,7 @@ struct Arguments {
   const Sweep* sweeps;
   const Cell* cells;
   const CellIndex* indexes;  ///< See index_number.
-  const Step* steps;
+  const TableSpec* specs;
   const BlockTask* tasks;
   std::uint32_t task_count;  ///< Those that blocks draw.
   bool checked;              ///< Whether a probe for each block follows them.
@@ -190,4 +191,4 @@ struct Arguments {
 /// For cudaLaunchKernel and the occupancy calls. Its one parameter is an Arguments.
 const void* kernel_for(Indexing indexing);
 
-}  // namespace nqueens::cuda::split_kernel
+}  // namespace nqueens::cuda::split_gpu

@@ -18,7 +18,7 @@ from .results import Progress
 
 _Value = TypeVar("_Value")
 _Solutions = tuple[tuple[int, ...], ...]
-# A stopped call returns sooner unless a card hangs. A run saves each value as it arrives, so none is lost by leaving.
+# A stopped call returns sooner unless a GPU hangs. A run saves each value as it arrives, so none is lost by leaving.
 _PATIENCE_SECONDS = 4.5
 
 log = logging.getLogger("nqueens")

@@ -47,5 +47,5 @@ def estimate(board: BoardLike, **options: Unpack[Options]) -> Estimate:
 
 
 def devices() -> Devices:
-    """The processor and the cards, with the reason wherever a card cannot be used. It needs no driver."""
+    """The CPU and the GPUs, with the reason wherever a GPU cannot be used. It needs no driver."""
     return wait(_core.list_devices(), {})

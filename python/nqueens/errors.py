@@ -10,7 +10,7 @@ class InputError(Error, ValueError):
 
 
 class DeviceError(Error, RuntimeError):
-    """A card that was asked for is missing, cannot be used, or failed."""
+    """A GPU that was asked for is missing, cannot be used, or failed."""
 
 
 class StorageError(Error, OSError):

@@ -25,9 +25,9 @@ class Options(TypedDict, total=False):
     """How to count. No option changes a count, and None leaves one at its default.
 
     method      "split", "dfs" or "baseline". By default that of a saved run, or else the fastest for the board
-    device      "auto", "cpu", "cuda", or some cards: "cuda:0,2". Only "auto" ever falls back to the CPU
+    device      "auto", "cpu", "cuda", or some GPUs: "cuda:0,2". Only "auto" ever falls back to the CPU
     threads     CPU threads. By default all
-    depth       for "dfs", and "baseline" on cards: the queens on the board when a thread takes over
+    depth       for "dfs", and "baseline" on GPUs: the queens on the board when a thread takes over
     symmetry    the most that "dfs" exploits: "none", "mirror" or "full"
     memory      the most bytes for caches on the host
     transposed  for "split": a second, different count of the same total
@@ -110,4 +110,4 @@ def _device(name: str) -> tuple[_core.Device, list[int]]:
     cards = [card.strip() for card in name.removeprefix("cuda:").split(",")]
     if not all(map(str.isdecimal, cards)):
         raise InputError(f"cards are named as in 'cuda:0,2', not {name!r}")
-    return _core.Device.cuda, [whole("a card's number", int(card)) for card in cards]
+    return _core.Device.cuda, [whole("a GPU's number", int(card)) for card in cards]

@@ -66,7 +66,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Card:
-    """An NVIDIA card."""
+    """An NVIDIA GPU."""
 
     index: int
     model: str
@@ -77,7 +77,7 @@ class Card:
     memory_bytes: int
     drives_display: bool
     why_unusable: str
-    """Empty unless the card is busy or broken, or this build has no code for it."""
+    """Empty unless the GPU is busy or broken, or this build has no code for it."""
 
 
 @dataclass(frozen=True)

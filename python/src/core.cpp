@@ -144,7 +144,7 @@ void bind_calls(nb::module_& module) {
   });
 }
 
-/// Exit handlers run last to first, so this one ends the process before CUDA's could wait for a card.
+/// Exit handlers run last to first, so this one ends the process before CUDA's could wait for a GPU.
 void skip_exit_handlers() {
   on_exit(
       [](int status, void*) {

@@ -1,7 +1,7 @@
 // A call of the library on a thread of its own, which never touches the interpreter.
 //
 // Python polls it between sleeps. So Python's signal handlers run on time, no callback needs the GIL, and the
-// interpreter can end while the thread waits for a card that hangs.
+// interpreter can end while the thread waits for a GPU that hangs.
 #pragma once
 
 #include <any>

@@ -35,7 +35,7 @@ build() {
   compile "$@"
 }
 
-# build_for_gpusim TARGET...: builds with machine code for each card that gpusim can time, and gets its disassembler.
+# build_for_gpusim TARGET...: builds with machine code for each GPU that gpusim can time, and gets its disassembler.
 build_for_gpusim() {
   if ! have nvcc || (($(nvcc_major_version) != 13)); then fail "gpusim needs the nvcc of CUDA 13 on PATH"; fi
   need_cuda_tools nvdisasm

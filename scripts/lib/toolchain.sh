@@ -5,7 +5,7 @@
 PATH=$PATH:/usr/local/cuda/bin:/usr/lib/wsl/lib
 if [[ ${CUDACXX:-} == */nvcc ]]; then PATH=${CUDACXX%/*}:$PATH; fi
 
-# The visible cards' compute capabilities, one a line: 89 for 8.9.
+# The visible GPUs' compute capabilities, one a line: 89 for 8.9.
 visible_architectures() {
   { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null || true; } |
     sed -n 's/^\([0-9]*\)\.\([0-9]\)$/\1\2/p' | sort -nu
@@ -15,7 +15,7 @@ card_architectures() { visible_architectures | sed '/^[1-6].$/d'; }
 
 has_card() { [[ -n $(card_architectures) ]]; }
 
-# Those of the cards in NQUEENS_CARDS, such as "a100,l40" or "8.0,8.9", in the same form.
+# Those of the GPUs in NQUEENS_CARDS, such as "a100,l40" or "8.0,8.9", in the same form.
 named_architectures() {
   local cards card
   IFS=', ' read -ra cards <<<"${NQUEENS_CARDS:-}"
@@ -30,7 +30,7 @@ named_architectures() {
       b100 | b200 | gb200) echo 100 ;;
       rtx50[5-9]0) echo 120 ;;
       [7-9].[0-9] | 1[0-9].[0-9] | [7-9][0-9] | 1[0-9][0-9]) echo "${card/./}" ;;
-      *) fail "NQUEENS_CARDS has '$card': name cards such as a100,l40 or compute capabilities from 7.0, such as 8.0,8.9" ;;
+      *) fail "NQUEENS_CARDS has '$card': name GPUs such as a100,l40 or compute capabilities from 7.0, such as 8.0,8.9" ;;
     esac
   done
 }
@@ -105,16 +105,16 @@ explain_cpu_build() {
     "    or later, as on Debian 13, that of CUDA 13"
 }
 
-# Sets $build_dir, and $cuda_options for CMake: code for the cards at hand and those that the user names, or else for
+# Sets $build_dir, and $cuda_options for CMake: code for the GPUs at hand and those that the user names, or else for
 # the one that gpusim simulates.
 choose_toolchain() {
   local problem named wanted architectures
   named=$(named_architectures) || exit
   mapfile -t wanted < <({ card_architectures && echo "$named"; } | sed '/^$/d' | sort -nu)
   [[ $(card_architectures) == "$(visible_architectures)" ]] ||
-    say "a card is older than compute capability 7.0, and will not be used"
+    say "a GPU is older than compute capability 7.0, and will not be used"
   architectures=$(IFS=';' && echo "${wanted[*]:-90}")
-  # Tests that inject faults run on gpusim's 9.0 even beside a card.
+  # Tests that inject faults run on gpusim's 9.0 even beside a GPU.
   if ((${wanted[0]:-90} > 90)); then architectures+=";90-virtual"; fi
   problem=$(nvcc_problem "${wanted[@]:-90}")
 
@@ -135,7 +135,7 @@ choose_toolchain() {
     fi
   fi
   ((${#wanted[@]})) ||
-    say "no card is visible, so this build is for compute capability 9.0 and later. For others, set NQUEENS_CARDS=a100,l40 or the like"
+    say "no GPU is visible, so this build is for compute capability 9.0 and later. For others, set NQUEENS_CARDS=a100,l40 or the like"
   # With its compiler named, CMake stops rather than go on without CUDA, and another nvcc means configuring again.
   cuda_options=(-DNQUEENS_CUDA=ON "-DCMAKE_CUDA_COMPILER=$(command -v nvcc)" "-DCMAKE_CUDA_ARCHITECTURES=$architectures")
 }

@@ -1,21 +1,20 @@
-#include "audit/compare.hpp"
-
+// Compares the file of another run or program with a saved run, or with values that are recomputed.
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "audit/file_checks.hpp"
-#include "audit/parts.hpp"
-#include "base/lots.hpp"
-#include "base/notes.hpp"
-#include "base/text.hpp"
-#include "methods/split/rings.hpp"
+#include "audit/foreign_file.hpp"
+#include "audit/verify.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "methods/split/plan.hpp"
 #include "methods/split/split.hpp"
+#include "run/parts.hpp"
 
 namespace nqueens::audit {
 namespace {
 
-/// The items that one comparison has been through.
+/// How many items one comparison has looked at, and how many differed.
 struct Score {
   std::size_t compared = 0;
   std::size_t different = 0;
@@ -88,7 +87,8 @@ class Comparison {
     Score score;
     for (const ForeignValue& theirs : values_) {
       const std::size_t position = *ledger.position_of(theirs.item);
-      set_against(theirs, ledger.value(position), score, [&](Count) { return "here " + ledger.testimony(position); });
+      set_against(theirs, ledger.value(position), score,
+                  [&](Count) { return "here " + ledger.describe_values(position); });
     }
     conclude_with_ledger(score);
   }
@@ -112,14 +112,14 @@ class Comparison {
 
   void keep_selection() {
     if (file_.content.kind == ItemKind::kChunk && file_.n % 2 == 0) {
-      // These hold no row set, so they would only thin out the sample.
+      // These chunks hold no row set, so drawing them would waste part of the sample.
       std::erase_if(values_, [](const ForeignValue& chunk) { return chunk.item >= kChunks / 2 && chunk.value == 0; });
     }
     if (values_.empty())
       file_.refuse(fmt::format("there is nothing to compare: it has no {} that holds any work", file_.noun()));
     const Count most = ledger::permutations(file_.n);
     const auto as_item = [&](const ForeignValue& value) {
-      Lottery::Item item{value.item, std::min(value.value, most) * std::uint32_t{value.weight}};
+      WeightedDraw::Item item{value.item, std::min(value.value, most) * std::uint32_t{value.weight}};
       if (file_.job) item.cost = std::ranges::lower_bound(file_.job->units, item.id, {}, &Unit::id)->cost;
       return item;
     };

@@ -1,14 +1,13 @@
 // What one or two runs of a board show, and what they do not, for publication.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "audit/published.hpp"
 #include "nqueens/runs.hpp"
 #include "nqueens/solutions.hpp"
+#include "run/published.hpp"
 
 namespace nqueens::audit {
 

@@ -1,28 +1,79 @@
+// Recomputes the units of a saved run.
 #include "audit/verify.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cmath>
 #include <map>
+#include <random>
 #include <set>
 #include <tuple>
 #include <utility>
 
-#include "base/lots.hpp"
-#include "base/notes.hpp"
-#include "base/text.hpp"
-#include "devices/choice.hpp"
-#include "schedule/progress.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "run/devices.hpp"
+#include "run/ledger/ledger.hpp"
+#include "run/scheduler.hpp"
 
 namespace nqueens::audit {
+namespace {
+
+/// The part of each draw that goes by value, and likewise by cost. The rest is spread evenly.
+constexpr double kWeighted = 0.48;
+
+}  // namespace
+
+WeightedDraw::WeightedDraw(const VerifyOptions& selection, const Options& options)
+    : seed(selection.seed ? *selection.seed : std::random_device()()) {
+  note(options, fmt::format("drawing the sample with the seed {}", seed));
+}
+
+void WeightedDraw::enter(const Item& item) {
+  ++items_;
+  total_ += item.value.to_double();
+  cost_ += item.cost;
+}
+
+// Each key is an exponential random number whose rate is the item's chance. Taking the lowest keys is then the same as
+// drawing the items one by one, without replacement.
+double WeightedDraw::key(const Item& item) const {
+  const double chance =
+      kWeighted * (item.value.to_double() / std::max(total_, 1.0) + item.cost / cost_) + (1 - 2 * kWeighted) / items_;
+  return -std::log1p(-random_fraction(item.id, seed)) / chance;
+}
+
+std::string rules_out(const VerifyOptions& selection, const Findings& findings) {
+  if (!findings.seed || !findings.passed()) return "";
+  if (selection.shard.width < selection.shard.count) return "one shard of a sample rules out nothing by itself";
+  // Items with this share of the total escape each draw with a chance of at most 1 - kWeighted * share.
+  const double share = (1 - std::pow(0.05, 1 / static_cast<double>(*selection.sample))) / kWeighted;
+  if (share >= 1) return "so small a sample rules out next to nothing";
+  return fmt::format(
+      "a sample of this size finds an error 19 times in 20 if the wrong values hold over {:g}% of the stated total. It "
+      "can miss a few, so it does not confirm the total",
+      std::ceil(share * 1000) / 10);
+}
+
+std::string describe_agreement(std::size_t compared, std::size_t mismatches, std::string_view noun) {
+  return fmt::format("{}: {} equal, {} different", counted(compared, noun), compared - mismatches, mismatches);
+}
+
+void describe_recomputation(std::size_t compared, std::size_t mismatches, std::string_view noun, Findings& findings) {
+  findings.results.push_back("recomputed " + describe_agreement(compared, mismatches, noun));
+  if (findings.inherited == 0) return;
+  findings.results.push_back(
+      fmt::format("inherited {} from the folder, with no new computation", counted(findings.inherited, noun)));
+}
+
 namespace {
 
 using ledger::Ledger;
 using ledger::Source;
 using ledger::Support;
 
-/// Where both processors' usual engines rely on one rule, one unit in this many goes to the engine that does without
-/// it, even when the other kind of device recomputes it.
+/// The usual engines of the CPU and the GPU may both rely on one rule, such as that tables can be shared. One unit in
+/// this many then goes to an engine that does without the rule.
 constexpr std::size_t kCommonRuleEvery = 4;
 
 /// Works in rounds. Each gives every unit that is not confirmed to an opinion that this audit has not asked yet, so a
@@ -37,9 +88,8 @@ class Audit {
     bool finished = true;
     for (auto round = plan(); !round.empty(); round = plan()) {
       for (const Assignment& part : round) {
-        note(options_,
-             fmt::format("recomputing {} by {} on {}; predicted time: {}", counted(part.units.size(), "unit"),
-                         part.engine().name, part.devices.describe(), format_duration(part.guessed_seconds())));
+        note(options_, fmt::format("recomputing {} by {} on {}; predicted time: {}", counted(part.units.size(), "unit"),
+                                   part.engine(), part.devices.describe(), format_duration(part.guessed_seconds())));
       }
       finished = std::ranges::all_of(round, [&](const Assignment& part) { return recompute(part); });
       saved_.ledger = ledger::read_ledger(saved_.folder, *saved_.job);
@@ -56,10 +106,11 @@ class Audit {
                                [&](const ledger::Fact& fact) { return matches(ledger_.source_of(fact)); });
   }
 
-  /// A sample leaves the work of a device that was proved wrong to `count`, since there may be years of it.
+  /// A sample does not redo the units of a device that was proved wrong. They may be years of work, which is left to
+  /// `count`.
   void select() {
     const auto item_at = [&](std::size_t position) {
-      return Lottery::Item{unit_at(position).id, ledger_.value(position).value_or(0), unit_at(position).cost};
+      return WeightedDraw::Item{unit_at(position).id, ledger_.value(position).value_or(0), unit_at(position).cost};
     };
     std::vector<std::size_t> candidates;
     for (std::size_t position = 0; position < saved_.job->units.size(); ++position) {
@@ -75,7 +126,7 @@ class Audit {
 
   /// The next round.
   std::vector<Assignment> plan() {
-    std::map<Processor, std::vector<Unit>> by_giver;
+    std::map<DeviceKind, std::vector<Unit>> by_giver;
     for (const std::size_t position : chosen_) {
       const bool is_due = selection_.sample && !asked_.contains(position);
       inherited_.erase(position);
@@ -83,7 +134,7 @@ class Audit {
         const bool from_gpu = any_source(position, [&](const Source& source) {
           return !ledger::is_on_cpu(source) && !ledger_.is_proved_wrong(source);
         });
-        by_giver[from_gpu ? Processor::kCuda : Processor::kCpu].push_back(unit_at(position));
+        by_giver[from_gpu ? DeviceKind::kCuda : DeviceKind::kCpu].push_back(unit_at(position));
       } else if (!asked_.contains(position)) {
         inherited_.insert(position);
       }
@@ -102,7 +153,7 @@ class Audit {
     const std::vector<Source> devices = sources_of(auditors);
     std::vector<Assignment> engines{auditors};
     for (const AuditEngine& engine :
-         method_of(auditors.config.method).audit_engines(saved_.job->board, auditors.devices.processor())) {
+         method_of(auditors.config.method).audit_engines(saved_.job->board, auditors.devices.device_kind())) {
       engines.emplace_back(auditors).config.for_audit = engine;
     }
     std::map<std::pair<const Assignment*, std::vector<std::size_t>>, Assignment> parts;
@@ -118,8 +169,8 @@ class Audit {
       const auto [part, is_new] =
           parts.try_emplace({engine, fresh.size() < devices.size() ? fresh : std::vector<std::size_t>()}, *engine);
       if (is_new && !part->first.second.empty()) {
-        part->second.devices.cards.clear();
-        for (const std::size_t gpu : fresh) part->second.devices.cards.push_back(auditors.devices.cards[gpu]);
+        part->second.devices.gpus.clear();
+        for (const std::size_t gpu : fresh) part->second.devices.gpus.push_back(auditors.devices.gpus[gpu]);
       }
       part->second.units.push_back(units[index]);
     }
@@ -127,7 +178,7 @@ class Audit {
   }
 
   [[nodiscard]] ledger::Opinions opinion_of(const Assignment& engine) const {
-    return ledger::opinion_of(engine.engine().name, saved_.job->scheme);
+    return ledger::opinion_of(engine.engine(), saved_.job->scheme);
   }
 
   /// A new opinion is best, and then a new engine. Among equals, and for a confirmed unit, the fastest will do. Null if
@@ -142,14 +193,14 @@ class Audit {
       if ((opinion_of(engine) & asked) != 0) continue;
       const std::tuple merit{
           open && (opinion_of(engine) & ledger_.opinions(position)) == 0,
-          open && !any_source(position, [&](const Source& source) { return source.engine == engine.engine().name; }),
+          open && !any_source(position, [&](const Source& source) { return source.engine == engine.engine(); }),
           tests_common_rule && engine.config.for_audit && engine.config.for_audit->tests_common_rule};
       if (best == nullptr || merit > most) std::tie(best, most) = std::tuple(&engine, merit);
     }
     return best;
   }
 
-  /// Those that have given the unit no value.
+  /// The indices of the devices that have given the unit no value yet.
   [[nodiscard]] std::vector<std::size_t> new_devices(std::size_t position, std::span<const Source> devices) const {
     std::vector<std::size_t> indices;
     for (std::size_t index = 0; index < devices.size(); ++index) {
@@ -168,7 +219,7 @@ class Audit {
            any_source(position, [](const Source& source) { return source.role == Role::kVerify; });
   }
 
-  /// Returns false after a stop. A mismatch is told at once, since an audit can take days.
+  /// Returns false after a stop. A mismatch is reported at once, since an audit can take days.
   bool recompute(const Assignment& part) {
     Hooks hooks = make_hooks(options_, part.cost());
     hooks.on_values = [&](const Worker& worker, std::span<const UnitValue> values) {
@@ -177,9 +228,9 @@ class Audit {
         asked_[position] |= opinion_of(part);
         const std::span<const ledger::Fact> stored = ledger_.facts(position);
         if (std::ranges::count(stored, value.value, &ledger::Fact::value) == std::ssize(stored)) continue;
-        if (!different_.insert(position).second || different_.size() > kMostTold) continue;
-        warn(options_, fmt::format("mismatch: {}, and now {} from {} on {} ({})", ledger_.testimony(position),
-                                   value.value.to_string(), worker.engine.name, worker.name, worker.device));
+        if (!different_.insert(position).second || different_.size() > kMostShown) continue;
+        warn(options_, fmt::format("mismatch: {}, and now {} from {} on {} ({})", ledger_.describe_values(position),
+                                   value.value.to_string(), worker.engine, worker.name, worker.device));
       }
     };
     return schedule_and_save(part, {saved_.folder, selection_.shard}, Role::kVerify, hooks).finished;
@@ -190,8 +241,9 @@ class Audit {
     for (const std::size_t position : chosen_) {
       if (different_.contains(position)) {
         const std::optional<Count> value = ledger_.value(position);
-        verdicts.push_back(value ? fmt::format("settled as {}: {}", value->to_string(), ledger_.testimony(position))
-                                 : "in dispute: " + ledger_.describe_doubt(position));
+        verdicts.push_back(value
+                               ? fmt::format("settled as {}: {}", value->to_string(), ledger_.describe_values(position))
+                               : "in dispute: " + ledger_.describe_doubt(position));
       } else if (asked_.contains(position) || inherited_.contains(position)) {
         const Support support = ledger_.support(position);
         if (support == Support::kConfirmed) ++findings_.confirmed;
@@ -237,8 +289,37 @@ class Audit {
 
 }  // namespace
 
-Findings verify(SavedRun& saved, const VerifyOptions& selection, const Options& options) {
-  return Audit(saved, selection, options).run();
+}  // namespace nqueens::audit
+
+namespace nqueens {
+namespace {
+
+/// The options without those that the run or the file decides. A sample has no record, as it never resumes.
+Options for_verifying(const VerifyOptions& selection, Options options, bool keeps_record) {
+  require_valid(selection.shard);
+  if (selection.sample == 0) throw InputError("a sample needs at least one item");
+  options.transposed = false;
+  if (!keeps_record || selection.sample) options.record.reset();
+  return options;
 }
 
-}  // namespace nqueens::audit
+}  // namespace
+
+Findings verify_run(const std::filesystem::path& folder, const VerifyOptions& selection, const Options& options) {
+  const Options own = for_verifying(selection, options, false);
+  SavedRun saved(folder, own);
+  Findings findings = selection.against ? audit::compare(&saved, *selection.against, selection, own)
+                                        : audit::Audit(saved, selection, own).run();
+  findings.wrong_total = saved.wrong_total(own);
+  findings.rules_out = audit::rules_out(selection, findings);
+  return findings;
+}
+
+Findings verify_file(const std::filesystem::path& file, const VerifyOptions& selection, const Options& options) {
+  if (selection.against) throw InputError("only a run can be set against a file");
+  Findings findings = audit::compare(nullptr, file, selection, for_verifying(selection, options, true));
+  findings.rules_out = audit::rules_out(selection, findings);
+  return findings;
+}
+
+}  // namespace nqueens

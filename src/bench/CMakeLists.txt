@@ -10,15 +10,8 @@ file(READ ${published_file} published_times)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${published_file})
 configure_file(built_in.hpp.in generated/bench/built_in.hpp @ONLY)
 
-nqueens_layer(bench
-  SOURCES
-    cards.cpp environment.cpp external.cpp process.cpp series.cpp study.cpp trial.cpp
-    meter.cpp nvml.cpp
-    comparison.cpp json.cpp merge.cpp published_times.cpp records.cpp
-    figures.cpp folder.cpp gnuplot.cpp latex.cpp paper.cpp presentation.cpp table.cpp table_formats.cpp
-  USES nqueens_api)
+nqueens_layer(src/bench)
 target_include_directories(nqueens_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(nqueens_bench PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-# Nothing here repays the time that full optimisation takes.
-target_compile_options(nqueens_bench PRIVATE -O1)
-set_source_files_properties(json.cpp records.cpp PROPERTIES COMPILE_OPTIONS -O0)
+nqueens_optimise(-O1 bench)
+nqueens_optimise(-O0 records.cpp)

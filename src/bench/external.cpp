@@ -1,3 +1,4 @@
+// Reads the options that name another program, and the output of that program.
 #include "bench/external.hpp"
 
 #include <fmt/format.h>
@@ -10,9 +11,7 @@
 #include <set>
 #include <utility>
 
-#include "base/text.hpp"
-#include "bench/json.hpp"
-#include "bench/process.hpp"
+#include "core/text.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
@@ -28,10 +27,6 @@ constexpr std::array<std::string_view, 17> kUnits = {
 /// The first board whose count is long enough for its digits to be grouped.
 constexpr int kFirstGroupedSize = 11;
 constexpr std::string_view kBlanks = " \t";
-/// The engines of version 1.0. A later engine's name stays free, since users' programs may have it already.
-constexpr std::array<std::string_view, 5> kReservedNames = {"baseline", "dfs-cpu", "dfs-cuda", "split-cpu",
-                                                            "split-cuda"};
-
 std::vector<std::string> split_words(std::string_view command) {
   std::vector<std::string> words;
   bool in_word = false;
@@ -295,7 +290,15 @@ std::string suggestions(std::string_view output, const std::vector<Number>& poss
     offers.insert(offers.begin(),
                   fmt::format("{}='{}' reads {}", name, pattern, count_by_pattern(output, filled).value_or("nothing")));
   }
-  return as_utf8(printable(fmt::to_string(fmt::join(offers, "; "))));
+  return printable(fmt::to_string(fmt::join(offers, "; ")));
+}
+
+/// The program that NAME=... names.
+External& external_named(std::string_view text, std::span<External> externals) {
+  const std::string name = printable(trimmed(text.substr(0, text.find('='))));
+  const auto external = std::ranges::find(externals, name, &External::name);
+  if (external == externals.end()) throw InputError(fmt::format("no --external is named {}", name));
+  return *external;
 }
 
 /// Gives the pattern of NAME=PATTERN to the program of that name.
@@ -317,32 +320,28 @@ int count_marks(std::string_view text, std::string_view mark) {
 
 }  // namespace
 
-External parse_external(std::string_view text) {
+void add_external(std::string_view text, std::vector<External>& externals) {
   const std::size_t equals = text.find('=');
   const std::string_view name = trimmed(text.substr(0, equals));
   if (equals == std::string_view::npos || name.empty() || text.find(kSizeMark, equals) == std::string_view::npos) {
     throw InputError(fmt::format("'{}' is no external program: write NAME='COMMAND {}'", text, kSizeMark));
   }
-  if (std::ranges::count(kReservedNames, name) > 0) {
+  if (std::ranges::count(usual_engines(), name, &UsualEngine::name) > 0) {
     throw InputError(fmt::format("{} is one of our engines: give the external program another name", name));
   }
-  External external{as_utf8(printable(name)), split_words(text.substr(equals + 1))};
+  External external{printable(name), split_words(text.substr(equals + 1))};
   // A program that is built for one board or setting has a mark in its name, and is looked for in its turn.
   const std::string& program = external.words.front();
   if (program.find('{') == std::string::npos && !can_run(program)) {
     throw InputError(fmt::format("cannot run '{}': there is no such executable file, and no shell is used", program));
   }
-  return external;
+  if (std::ranges::count(externals, external.name, &External::name) > 0) {
+    throw InputError(fmt::format("--external has the name {} twice: give each once", external.name));
+  }
+  externals.push_back(external);
 }
 
-External& external_named(std::string_view text, std::span<External> externals) {
-  const std::string name = as_utf8(printable(trimmed(text.substr(0, text.find('=')))));
-  const auto external = std::ranges::find(externals, name, &External::name);
-  if (external == externals.end()) throw InputError(fmt::format("no --external is named {}", name));
-  return *external;
-}
-
-void parse_time_pattern(std::string_view text, std::span<External> externals) {
+void add_time_pattern(std::string_view text, std::span<External> externals) {
   int marks = 0;
   for (const auto& [mark, unit] : kTimeMarks) marks += count_marks(text, mark);
   if (marks != 1) {
@@ -354,7 +353,7 @@ void parse_time_pattern(std::string_view text, std::span<External> externals) {
   assign_pattern(text, &External::time_pattern, externals);
 }
 
-void parse_count_pattern(std::string_view text, std::span<External> externals) {
+void add_count_pattern(std::string_view text, std::span<External> externals) {
   if (count_marks(text, kCountMark) != 1) {
     throw InputError(fmt::format(
         "'{}' is no pattern for a count: write the program's words with one {{count}} for the number, and {{n}} for "
@@ -364,13 +363,22 @@ void parse_count_pattern(std::string_view text, std::span<External> externals) {
   assign_pattern(text, &External::count_pattern, externals);
 }
 
+void add_success_status(std::string_view text, std::span<External> externals) {
+  const std::size_t equals = text.find('=');
+  const std::optional<std::uint64_t> status = to_number(text.substr(equals + 1));
+  if (equals == std::string_view::npos || !status || *status > UINT8_MAX) {
+    throw InputError("--external-status takes NAME=CODE, with a code from 0 to 255, such as clingo=30");
+  }
+  external_named(text, externals).success_statuses.push_back(static_cast<int>(*status));
+}
+
 bool has_mark(const External& external, std::string_view mark) {
   return std::ranges::any_of(external.words, [&](const std::string& word) { return word.find(mark) < word.size(); });
 }
 
 External filled_in(const Series& series, int n) {
   const std::array<std::pair<std::string_view, std::optional<int>>, 4> values{
-      {{kSizeMark, n}, {kThreadsMark, series.threads}, {kCardsMark, series.gpus}, {kDepthMark, series.depth}}};
+      {{kSizeMark, n}, {kThreadsMark, series.threads}, {kGpusMark, series.gpus}, {kDepthMark, series.depth}}};
   External external = series.program;
   for (const auto& [mark, value] : values) {
     if (!value) continue;

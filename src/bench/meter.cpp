@@ -1,22 +1,113 @@
 #include "bench/meter.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <thread>
 #include <utility>
 
-#include "base/clock.hpp"
+#include "core/clock.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
 namespace {
 
+// The names and numbers are those of NVIDIA's "NVML API Reference Guide". Small toolkits have no nvml.h.
+
+constexpr const char* kNvmlLibrary = "libnvidia-ml.so.1";
+constexpr int kMultiprocessorClock = 1;
+
+constexpr unsigned long long kIdle = 0x1;
+constexpr std::array<std::pair<unsigned long long, const char*>, 8> kThrottleReasons{{{0x2, "clock setting"},
+                                                                                      {0x4, "power cap"},
+                                                                                      {0x8, "hardware slowdown"},
+                                                                                      {0x10, "sync boost"},
+                                                                                      {0x20, "software thermal"},
+                                                                                      {0x40, "hardware thermal"},
+                                                                                      {0x80, "power brake"},
+                                                                                      {0x100, "display clock"}}};
+
+}  // namespace
+
+/// The GPUs' energy and clocks, from NVML. It comes with the driver, so it is loaded at run time. Each reading throws
+/// Error with the cause, also where there is no NVML.
+class Nvml {
+ public:
+  Nvml() = default;
+  Nvml(const Nvml&) = delete;
+  Nvml& operator=(const Nvml&) = delete;
+  ~Nvml() {
+    if (started_) reinterpret_cast<int (*)()>(dlsym(library_, "nvmlShutdown"))();
+    if (library_ != nullptr) dlclose(library_);
+  }
+
+  /// Since the driver was loaded.
+  double joules(const cuda::Gpu& gpu) {
+    unsigned long long millijoules = 0;
+    call("nvmlDeviceGetTotalEnergyConsumption", handle_of(gpu), &millijoules);
+    return static_cast<double>(millijoules) / 1e3;
+  }
+
+  /// Of the multiprocessors, now.
+  double megahertz(const cuda::Gpu& gpu) {
+    unsigned clock = 0;
+    call("nvmlDeviceGetClockInfo", handle_of(gpu), kMultiprocessorClock, &clock);
+    return clock;
+  }
+
+  /// What holds that clock down now, other than having no work.
+  std::set<std::string> throttling(const cuda::Gpu& gpu) {
+    void* const handle = handle_of(gpu);
+    // Driver 535 renamed it.
+    const char* name = "nvmlDeviceGetCurrentClocksEventReasons";
+    if (dlsym(library_, name) == nullptr) name = "nvmlDeviceGetCurrentClocksThrottleReasons";
+    unsigned long long bits = 0;
+    call(name, handle, &bits);
+    std::set<std::string> reasons;
+    for (const auto& [bit, reason] : kThrottleReasons) {
+      if ((bits & bit) != 0) reasons.insert(reason);
+      bits &= ~bit;
+    }
+    if ((bits & ~kIdle) != 0) reasons.insert(fmt::format("reason {:#x}", bits & ~kIdle));
+    return reasons;
+  }
+
+ private:
+  /// Also starts NVML, the first time.
+  void* handle_of(const cuda::Gpu& gpu) {
+    if (library_ == nullptr) library_ = dlopen(kNvmlLibrary, RTLD_NOW);
+    if (library_ == nullptr) throw Error(fmt::format("the driver's {} cannot be loaded", kNvmlLibrary));
+    if (!started_) call("nvmlInit_v2");
+    started_ = true;
+    // NVML numbers the GPUs in another order than CUDA, and ignores CUDA_VISIBLE_DEVICES.
+    void* handle = nullptr;
+    call("nvmlDeviceGetHandleByUUID", gpu.uuid.c_str(), &handle);
+    return handle;
+  }
+
+  template <typename... Arguments>
+  void call(const char* name, Arguments... arguments) const {
+    const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
+    if (function == nullptr) throw Error(fmt::format("this driver's NVML has no {}", name));
+    if (const int status = function(arguments...); status != 0) {
+      const auto describe = reinterpret_cast<const char* (*)(int)>(dlsym(library_, "nvmlErrorString"));
+      throw Error(fmt::format("NVML answers '{}' to {}", describe(status), name));
+    }
+  }
+
+  void* library_ = nullptr;
+  bool started_ = false;
+};
+
+namespace {
+
 constexpr double kSampleSeconds = 0.1;
-/// A card's counter moves about every 100 ms, and RAPL every millisecond. A run must span many such steps.
-constexpr double kLeastCardSeconds = 1;
+/// A GPU's counter moves about every 100 ms, and RAPL every millisecond. A run must span many such steps.
+constexpr double kLeastGpuSeconds = 1;
 constexpr double kLeastCpuSeconds = 0.02;
 /// More than any one CPU package or GPU draws.
 constexpr double kMostWatts = 2500;
@@ -81,7 +172,7 @@ class Consumption {
 
 }  // namespace
 
-Meter::Meter(const std::filesystem::path& root) {
+Meter::Meter(const std::filesystem::path& root) : nvml_(std::make_shared<Nvml>()) {
   std::error_code absent;
   for (const auto& zone : std::filesystem::directory_iterator(root / "sys/class/powercap", absent)) {
     std::string name;
@@ -102,15 +193,15 @@ std::optional<double> Meter::read(std::string_view figure, const std::function<d
   }
 }
 
-std::optional<double> Meter::card_mhz(std::span<const cuda::Card> cards, std::set<std::string>& throttling) {
-  if (cards.empty()) return std::nullopt;
-  return read("card clock", [&] {
+std::optional<double> Meter::gpu_mhz(std::span<const cuda::Gpu> gpus, std::set<std::string>& throttling) {
+  if (gpus.empty()) return std::nullopt;
+  return read("GPU clock", [&] {
     double sum = 0;
-    for (const cuda::Card& card : cards) {
-      sum += nvml_.megahertz(card);
-      throttling.merge(nvml_.throttling(card));
+    for (const cuda::Gpu& gpu : gpus) {
+      sum += nvml_->megahertz(gpu);
+      throttling.merge(nvml_->throttling(gpu));
     }
-    return sum / static_cast<double>(cards.size());
+    return sum / static_cast<double>(gpus.size());
   });
 }
 
@@ -122,13 +213,13 @@ std::vector<std::string> Meter::gaps() const {
   return lines;
 }
 
-Energy Meter::measure(std::span<const cuda::Card> cards, const std::function<void()>& work) {
+Energy Meter::measure(std::span<const cuda::Gpu> gpus, const std::function<void()>& work) {
   Energy energy;
   double clock_sum = 0;
   int clock_samples = 0;
   const auto read_gpus = [&] {
-    std::vector<Reading> readings(cards.size());
-    for (std::size_t index = 0; index < cards.size(); ++index) readings[index].joules = nvml_.joules(cards[index]);
+    std::vector<Reading> readings(gpus.size());
+    for (std::size_t index = 0; index < gpus.size(); ++index) readings[index].joules = nvml_->joules(gpus[index]);
     return readings;
   };
   const auto read_packages = [&] {
@@ -139,16 +230,16 @@ Energy Meter::measure(std::span<const cuda::Card> cards, const std::function<voi
     });
     return readings;
   };
-  Consumption gpus(read_gpus, kLeastCardSeconds);
+  Consumption of_gpus(read_gpus, kLeastGpuSeconds);
   Consumption cpu(read_packages, kLeastCpuSeconds);
   const Stopwatch stopwatch;
   {
     const std::jthread sampler([&](const std::stop_token& over) {
-      while ((cpu.is_sound() || !cards.empty()) && pause(kSampleSeconds, over)) {
+      while ((cpu.is_sound() || !gpus.empty()) && pause(kSampleSeconds, over)) {
         // RAPL's counters wrap within minutes, and any counter can outgrow a reset before the run ends.
         cpu.sample();
-        gpus.sample();
-        const std::optional<double> clock = card_mhz(cards, energy.throttling);
+        of_gpus.sample();
+        const std::optional<double> clock = gpu_mhz(gpus, energy.throttling);
         clock_sum += clock.value_or(0);
         clock_samples += clock ? 1 : 0;
       }
@@ -157,12 +248,12 @@ Energy Meter::measure(std::span<const cuda::Card> cards, const std::function<voi
   }
   const double seconds = stopwatch.seconds();
   cpu.sample();
-  gpus.sample();
+  of_gpus.sample();
   energy.cpu_joules = read("CPU energy", [&] { return cpu.joules(seconds); });
-  if (!cards.empty()) energy.card_joules = read("card energy", [&] { return gpus.joules(seconds); });
-  if (energy.card_joules) energy.card_watts = *energy.card_joules / seconds / static_cast<double>(cards.size());
-  if (clock_samples > 0 && seconds >= kLeastCardSeconds) {
-    energy.card_mhz = clock_sum / clock_samples;
+  if (!gpus.empty()) energy.gpu_joules = read("GPU energy", [&] { return of_gpus.joules(seconds); });
+  if (energy.gpu_joules) energy.gpu_watts = *energy.gpu_joules / seconds / static_cast<double>(gpus.size());
+  if (clock_samples > 0 && seconds >= kLeastGpuSeconds) {
+    energy.gpu_mhz = clock_sum / clock_samples;
   } else {
     energy.throttling.clear();
   }

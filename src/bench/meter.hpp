@@ -1,17 +1,18 @@
-// Reads the energy of one run, and the cards' clocks during it.
+// Reads the energy of one run, and the GPUs' clocks during it.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "bench/nvml.hpp"
 #include "bench/results.hpp"
+#include "kernels/runtime/gpus.hpp"
 
 namespace nqueens::bench {
 
@@ -20,8 +21,8 @@ class Meter {
   /// `root` holds `sys`.
   explicit Meter(const std::filesystem::path& root = "/");
 
-  /// Of the CPU and these cards, while `work` runs. Energy::joules is left to the caller, who knows what counted.
-  Energy measure(std::span<const cuda::Card> cards, const std::function<void()>& work);
+  /// Of the CPU and these GPUs, while `work` runs. Energy::joules is left to the caller, who knows what counted.
+  Energy measure(std::span<const cuda::Gpu> gpus, const std::function<void()>& work);
 
   /// Why figures were left empty, each cause once.
   [[nodiscard]] std::vector<std::string> gaps() const;
@@ -29,11 +30,11 @@ class Meter {
  private:
   std::optional<double> read(std::string_view figure, const std::function<double()>& sensor);
   /// Their mean. It also adds to the reasons for throttling.
-  std::optional<double> card_mhz(std::span<const cuda::Card> cards, std::set<std::string>& throttling);
+  std::optional<double> gpu_mhz(std::span<const cuda::Gpu> gpus, std::set<std::string>& throttling);
 
   /// The folders of the RAPL counters that Linux shows for Intel's and AMD's CPU packages.
   std::vector<std::filesystem::path> packages_;
-  Nvml nvml_;
+  std::shared_ptr<class Nvml> nvml_;
   /// For each cause, the figures that it cost.
   std::map<std::string, std::set<std::string>> gaps_;
 };

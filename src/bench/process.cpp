@@ -1,5 +1,4 @@
-#include "bench/process.hpp"
-
+// Runs another program, without a shell.
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
@@ -18,8 +17,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/clock.hpp"
-#include "base/text.hpp"
+#include "bench/external.hpp"
+#include "core/clock.hpp"
+#include "core/text.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
@@ -158,7 +158,7 @@ Exit run_process(std::span<const std::string> words, const std::function<bool()>
     // This thread blocks in wait(), so that the time is exact. Another keeps the pipe from filling.
     const std::jthread minder([&](const std::stop_token& over) {
       while (!over.stop_requested() && !exit.killed) {
-        // A closed pipe does not wait.
+        // poll() returns at once on a closed pipe, so this loop would spin.
         if (!child.read_into(exit.output, kPollMilliseconds)) pause(1e-3, over);
         exit.killed = give_up();
       }

@@ -1,13 +1,13 @@
-#include "bench/series.hpp"
-
+// Lists the series of a study, and names them.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "base/text.hpp"
 #include "bench/external.hpp"
+#include "bench/results.hpp"
+#include "core/text.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
@@ -15,42 +15,41 @@ namespace {
 
 using Kind = Series::Kind;
 
-Series engine_series(const UsualEngine& engine, std::span<const cuda::Card> cards, int all_threads) {
+Series engine_series(const UsualEngine& engine, std::span<const cuda::Gpu> gpus, int all_threads) {
   Series series{.engine = std::string(engine.name), .method = engine.method};
   if (engine.takes_symmetry()) series.symmetry = Symmetry::kFull;
-  if (engine.takes_cards()) {
+  if (engine.takes_gpus()) {
     series.kind = Kind::kCuda;
-    series.gpus = static_cast<int>(cards.size());
-    series.simulated = std::ranges::any_of(cards, &cuda::Card::simulated);
+    series.gpus = static_cast<int>(gpus.size());
+    series.simulated = std::ranges::any_of(gpus, &cuda::Gpu::simulated);
   } else {
     series.threads = engine.takes_threads() ? all_threads : 1;
   }
   return series;
 }
 
-/// Those that the settings name, or else all. An external program keeps a name that one of ours has too.
+/// Those that the settings name, or else all.
 std::vector<UsualEngine> chosen_engines(const Settings& settings) {
   std::vector<UsualEngine> engines = usual_engines();
   std::erase_if(engines, [&](const UsualEngine& engine) {
-    return (!settings.engines.empty() && std::ranges::count(settings.engines, engine.name) == 0) ||
-           std::ranges::count(settings.externals, engine.name, &External::name) > 0;
+    return !settings.engines.empty() && std::ranges::count(settings.engines, engine.name) == 0;
   });
   return engines;
 }
 
-Series external_series(const External& external, const Settings& settings, std::span<const cuda::Card> cards,
+Series external_series(const External& external, const Settings& settings, std::span<const cuda::Gpu> gpus,
                        int all_threads) {
   Series series{.kind = Kind::kExternal,
                 .engine = external.name,
                 .kernel_timed = !external.time_pattern.empty(),
                 .program = external};
   if (has_mark(external, kThreadsMark)) series.threads = all_threads;
-  if (has_mark(external, kCardsMark)) {
-    if (cards.empty() && settings.gpus.empty()) {
-      throw InputError(fmt::format("{} has {}, and no card is visible: give --gpus", external.name, kCardsMark));
+  if (has_mark(external, kGpusMark)) {
+    if (gpus.empty() && settings.gpus.empty()) {
+      throw InputError(fmt::format("{} has {}, and no GPU is visible: give --gpus", external.name, kGpusMark));
     }
-    series.gpus = static_cast<int>(cards.size());
-    series.simulated = std::ranges::any_of(cards, &cuda::Card::simulated);
+    series.gpus = static_cast<int>(gpus.size());
+    series.simulated = std::ranges::any_of(gpus, &cuda::Gpu::simulated);
   }
   if (has_mark(external, kDepthMark) && settings.depths.empty()) {
     throw InputError(fmt::format("{} has {}: give --depth", external.name, kDepthMark));
@@ -65,7 +64,7 @@ void sweep(std::vector<Series>& all, std::optional<Value> Series::* setting, con
   if (values.empty()) return;
   const auto has_setting = [&](const Series& series) {
     if (!series.method) return !mark.empty() && has_mark(series.program, mark);
-    return (UsualEngine{series.engine, *series.method, series.processor()}.*takes)();
+    return (UsualEngine{series.engine, *series.method, series.device_kind()}.*takes)();
   };
   if (std::ranges::none_of(all, has_setting)) {
     throw InputError(fmt::format("{} to {}, and no such engine is chosen{}{}", belongs, engines_that(takes),
@@ -83,7 +82,7 @@ void sweep(std::vector<Series>& all, std::optional<Value> Series::* setting, con
 }
 
 std::optional<Depths> depths_of(const Series& series, int n) {
-  return series.method ? method_of(*series.method).depths(n, series.processor()) : std::nullopt;
+  return series.method ? method_of(*series.method).depths(n, series.device_kind()) : std::nullopt;
 }
 
 void check_depth(int depth, std::span<const Series> all, const Settings& settings) {
@@ -108,28 +107,28 @@ std::vector<int> sizes_between(int first, int last) {
   return sizes;
 }
 
-bool demands_cards(const Settings& settings) {
+bool demands_gpus(const Settings& settings) {
   if (settings.engines.empty()) return !settings.gpus.empty();
-  return std::ranges::any_of(chosen_engines(settings), &UsualEngine::takes_cards);
+  return std::ranges::any_of(chosen_engines(settings), &UsualEngine::takes_gpus);
 }
 
-std::vector<Series> list_series(const Settings& settings, std::span<const cuda::Card> cards, int all_threads) {
+std::vector<Series> list_series(const Settings& settings, std::span<const cuda::Gpu> gpus, int all_threads) {
   std::vector<Series> all;
   for (const UsualEngine& engine : chosen_engines(settings)) {
-    if (!engine.takes_cards() || !cards.empty()) all.push_back(engine_series(engine, cards, all_threads));
+    if (!engine.takes_gpus() || !gpus.empty()) all.push_back(engine_series(engine, gpus, all_threads));
   }
   for (const External& external : settings.externals) {
-    all.push_back(external_series(external, settings, cards, all_threads));
+    all.push_back(external_series(external, settings, gpus, all_threads));
   }
   sweep(all, &Series::symmetry, settings.symmetries, &UsualEngine::takes_symmetry, "a symmetry belongs");
   sweep(all, &Series::threads, settings.threads, &UsualEngine::takes_threads, "threads belong", kThreadsMark);
-  sweep(all, &Series::gpus, settings.gpus, &UsualEngine::takes_cards, "cards belong", kCardsMark);
+  sweep(all, &Series::gpus, settings.gpus, &UsualEngine::takes_gpus, "GPUs belong", kGpusMark);
   sweep(all, &Series::depth, settings.depths, &UsualEngine::takes_depth, "a depth belongs", kDepthMark);
   for (const int depth : settings.depths) check_depth(depth, all, settings);
-  // Another program may see cards that this build cannot.
+  // Another program may see GPUs that this build cannot.
   for (const Series& series : all) {
-    if (series.kind != Kind::kCuda || series.gpus <= std::ssize(cards)) continue;
-    throw InputError(fmt::format("cannot use {} cards: this machine has {}", *series.gpus, cards.size()));
+    if (series.kind != Kind::kCuda || series.gpus <= std::ssize(gpus)) continue;
+    throw InputError(fmt::format("cannot use {} GPUs: this machine has {}", *series.gpus, gpus.size()));
   }
   return all;
 }

@@ -9,18 +9,16 @@
 
 #include <algorithm>
 #include <map>
-#include <vector>
 
-#include "base/text.hpp"
-#include "bench/json.hpp"
+#include "core/text.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
 namespace {
 
-/// Warming up starts here and climbs towards the first board, until a time is long enough to predict from.
+/// Warming up starts at this size and rises towards the first board, until a time is long enough to predict from.
 constexpr int kWarmUpSize = 8;
-constexpr double kTellingSeconds = 0.05;
+constexpr double kMeasurableSeconds = 0.05;
 
 /// A prediction can be wrong and a program can hang, so a trial is stopped at this multiple of its series' share.
 constexpr double kOverrun = 1.5;
@@ -31,7 +29,7 @@ constexpr int kStartupSize = 1;
 constexpr int kMostStartupTrials = 3;
 constexpr double kStartupTimeLimit = 120;
 
-/// Other work on a card shows only in the times. Short runs scatter this much by themselves.
+/// Other work on a GPU shows only in the times. Short runs scatter this much by themselves.
 constexpr double kDisturbedSpread = 0.25;
 constexpr double kSteadySeconds = 0.05;
 
@@ -70,12 +68,12 @@ PhaseTimes median_phases(std::span<const Trial> trials) {
 Energy median_energy(std::span<const Trial> trials) {
   Energy energy;
   for (const auto figure :
-       {&Energy::joules, &Energy::cpu_joules, &Energy::card_joules, &Energy::card_watts, &Energy::card_mhz}) {
+       {&Energy::joules, &Energy::cpu_joules, &Energy::gpu_joules, &Energy::gpu_watts, &Energy::gpu_mhz}) {
     if (!std::ranges::all_of(trials, [&](const Trial& trial) { return (trial.energy.*figure).has_value(); })) continue;
     energy.*figure = median_of(trials, [&](const Trial& trial) { return *(trial.energy.*figure); });
   }
   for (const Trial& trial : trials) {
-    if (energy.card_mhz) energy.throttling.insert(trial.energy.throttling.begin(), trial.energy.throttling.end());
+    if (energy.gpu_mhz) energy.throttling.insert(trial.energy.throttling.begin(), trial.energy.throttling.end());
   }
   return energy;
 }
@@ -191,11 +189,11 @@ class Study {
     if (!runner.series->method) return;  // another program may not know the smaller boards
     Series series = *runner.series;
     series.depth.reset();
-    // A card's first trial also loads its code, so it predicts nothing.
+    // A GPU's first trial also loads its code, so it predicts nothing.
     const int smallest = std::min(kWarmUpSize, first);
     if (series.kind == Series::Kind::kCuda) attempt(runner, series, smallest, false);
     for (int n = smallest; attempt(runner, series, n, false) && n + 1 < first; ++n) {
-      if (runner.known_seconds > kTellingSeconds) break;
+      if (runner.known_seconds > kMeasurableSeconds) break;
     }
     if (series.is_baseline()) results_.baseline_warm_up = Row{series, runner.known_size, runner.known_seconds};
   }
@@ -287,7 +285,7 @@ void run_study(const Settings& settings, std::span<const Series> series, Rig& ri
   } catch (const Error& error) {
     if (!begun && dynamic_cast<const InputError*>(&error) != nullptr) throw;
     origin.state = State::kFailed;
-    origin.failure = as_utf8(error.what());
+    origin.failure = printable(error.what());
   }
   std::ranges::copy(rig.gaps(), std::back_inserter(results.remarks));
 }

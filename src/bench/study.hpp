@@ -1,16 +1,93 @@
-// Decides what to time and in which order, and sums the trials up in rows.
+// A study times each series on growing boards. A trial is one count of one board, timed and checked.
 #pragma once
 
 #include <functional>
 #include <span>
 #include <stop_token>
 #include <string_view>
+#include <vector>
 
+#include "bench/meter.hpp"
 #include "bench/results.hpp"
-#include "bench/series.hpp"
-#include "bench/trial.hpp"
+#include "core/engine.hpp"
+#include "core/machine.hpp"
+#include "kernels/runtime/gpus.hpp"
+#include "run/devices.hpp"
 
 namespace nqueens::bench {
+
+struct Trial {
+  /// False if a stop or the time limit cut it short. Then only `load` has a meaning.
+  bool finished = false;
+  /// From the board to its count.
+  double seconds = 0;
+  /// The part of that in which the job and the engines were made.
+  double setup_seconds = 0;
+  /// Of an external program, from its start to its exit.
+  double process_seconds = 0;
+  Count count;
+  PhaseTimes phases;
+  WorkCounts work;
+  /// Over the whole call, which also clears up.
+  Load load;
+  Energy energy;
+};
+
+struct TrialRequest {
+  int n = 0;
+  /// Slows the engines, so such a trial's time is never used.
+  bool count_work = false;
+  double time_limit = 0;
+};
+
+/// Our own command as an external program, with this engine and these devices.
+Series as_process(const Series& series);
+
+/// Where a study's measurements come from. Tests put a model in its place.
+class Rig {
+ public:
+  virtual ~Rig() = default;
+
+  /// Throws MismatchError for a wrong count, InputError if an external program's count is ambiguous, and another Error
+  /// if a GPU or an external program fails.
+  virtual Trial run(const Series& series, const TrialRequest& request) = 0;
+  /// A number in proportion to the time that the series needs for this board.
+  virtual double cost(const Series& series, int n) = 0;
+  /// Why energy figures are missing.
+  [[nodiscard]] virtual std::vector<std::string> gaps() const { return {}; }
+};
+
+/// Makes a job and engines afresh for each trial, so that no cache outlives one.
+class MachineRig : public Rig {
+ public:
+  /// Our engines need the GPUs to have been started.
+  MachineRig(std::vector<cuda::Gpu> gpus, bool gpus_started, std::stop_token stop);
+
+  Trial run(const Series& series, const TrialRequest& request) override;
+  double cost(const Series& series, int n) override;
+  [[nodiscard]] std::vector<std::string> gaps() const override { return meter_.gaps(); }
+
+ private:
+  [[nodiscard]] Assignment assign(const Series& series, int n, bool count_work) const;
+  Trial run_engine(const Series& series, const TrialRequest& request);
+  Trial run_external(const Series& series, const TrialRequest& request);
+  /// A GPU in exclusive-process mode goes to an external program for its runs, and comes back for ours.
+  void hand_over_gpus(const Series& series);
+
+  std::vector<cuda::Gpu> gpus_;
+  bool gpus_are_ours_;
+  std::stop_token stop_;
+  Meter meter_;
+};
+
+/// The GPUs that the study may use, with their contexts created if our engines are to use them. The time that this
+/// took goes to `results`, and so does the cause of leaving a GPU out. Throws DeviceError if the settings demand GPUs
+/// and one cannot be used.
+cuda::Inventory start_gpus(const Settings& settings, Results& results);
+
+/// Origin::facts: what a reader needs to repeat the study.
+std::map<std::string, std::string> gather_facts(const Settings& settings, const cuda::Inventory& inventory,
+                                                const std::string& command);
 
 struct StudyHooks {
   std::stop_token stop;

@@ -1,5 +1,4 @@
-#include "bench/table.hpp"
-
+// The table of all rows, as text, Markdown or LaTeX.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,116 +6,11 @@
 #include <functional>
 #include <set>
 
-#include "bench/presentation.hpp"
+#include "bench/output.hpp"
+#include "core/text.hpp"
 
 namespace nqueens::bench {
 namespace {
-
-/// Three significant digits, or all those before the point.
-std::string three_digits(double value) {
-  return fmt::format("{:.{}f}", value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 0.09995 ? 2 : 3);
-}
-
-std::string time_text(double seconds) {
-  return seconds < 0.9995 ? three_digits(seconds * 1e3) + " ms" : three_digits(seconds) + " s";
-}
-
-/// With a metric prefix.
-std::string amount_text(double amount) {
-  constexpr std::string_view kPrefixes = "kMGTPE";
-  if (amount < 999.5) return fmt::format("{:.0f}", amount);
-  std::size_t prefix = 0;
-  amount /= 1e3;
-  while (amount >= 999.5 && prefix + 1 < kPrefixes.size()) {
-    amount /= 1e3;
-    ++prefix;
-  }
-  return three_digits(amount) + kPrefixes[prefix];
-}
-
-std::string speedup_text(std::optional<double> speedup) { return speedup ? three_digits(*speedup) + "x" : ""; }
-
-std::string figure_text(std::optional<double> figure) {
-  if (!figure) return "";
-  return *figure < 999.5 ? three_digits(*figure) : amount_text(*figure);
-}
-
-std::string phases_text(const Row& row) {
-  if (!row.phases) return "";
-  const auto percent = [&](double seconds) { return fmt::format("{:.0f}", 100 * seconds / row.seconds); };
-  return fmt::format("{}/{}/{}/{}", percent(row.phases->expansion), percent(row.phases->copies),
-                     percent(row.phases->kernel), percent(row.phases->reduction));
-}
-
-std::string work_text(const Row& row) {
-  if (row.work.of(kLeaves) > 0) return amount_text(static_cast<double>(row.work.of(kLeaves))) + " leaves";
-  return row.work.of(kNodes) > 0 ? amount_text(static_cast<double>(row.work.of(kNodes))) + " nodes" : "";
-}
-
-std::string rate_text(const Row& row) {
-  const std::uint64_t work = row.work.of(kLeaves) > 0 ? row.work.of(kLeaves) : row.work.of(kNodes);
-  return work > 0 ? amount_text(static_cast<double>(work) / row.seconds) + "/s" : "";
-}
-
-std::string marks_text(const Row& row) {
-  std::vector<std::string> marks;
-  if (row.series.simulated) marks.emplace_back("simulated");
-  if (row.disturbed) marks.emplace_back("disturbed");
-  if (row.earlier && row.earlier->changed) marks.emplace_back(row.seconds < row.earlier->seconds ? "faster" : "slower");
-  for (const std::string& reason : row.energy.throttling) marks.push_back("throttled by " + reason);
-  if (row.citation) {
-    marks.push_back(fmt::format("authors' {} time", row.series.timing()));
-  } else if (row.series.kernel_timed) {
-    marks.emplace_back("own kernel time");
-  }
-  return fmt::to_string(fmt::join(marks, ", "));
-}
-
-struct ColumnRule {
-  std::string heading;
-  bool numeric;
-  std::function<std::string(const Row&)> cell;
-};
-
-std::vector<ColumnRule> column_rules(const Results& results) {
-  return {
-      {"n", true, [](const Row& row) { return std::to_string(row.n); }},
-      {"study", false,
-       [&](const Row& row) {
-         if (!row.origin || results.origins.size() == 1) return std::string();
-         return fmt::format("{} {}", *row.origin + 1, results.origins[*row.origin].fact("host"));
-       }},
-      {"engine", false, [](const Row& row) { return row.series.engine; }},
-      {"settings", false, [](const Row& row) { return row.citation ? row.citation->card : settings_of(row.series); }},
-      {"median", true, [](const Row& row) { return time_text(row.seconds); }},
-      {"spread", true, [](const Row& row) { return row.spread ? fmt::format("{:.1f}%", 100 * *row.spread) : ""; }},
-      {"process", true, [](const Row& row) { return row.process_seconds ? time_text(*row.process_seconds) : ""; }},
-      {"earlier", true, [](const Row& row) { return row.earlier ? time_text(row.earlier->seconds) : ""; }},
-      {"change", true,
-       [](const Row& row) {
-         return row.earlier ? fmt::format("{:+.1f}%", 100 * (row.seconds / row.earlier->seconds - 1)) : "";
-       }},
-      {"vs baseline", true,
-       [](const Row& row) { return (row.baseline_extrapolated ? "~" : "") + speedup_text(row.over_baseline); }},
-      {"vs CPU", true, [](const Row& row) { return speedup_text(row.over_cpu); }},
-      {"vs reference", true, [](const Row& row) { return speedup_text(row.over_reference); }},
-      {"efficiency", true,
-       [](const Row& row) { return row.efficiency ? fmt::format("{:.0f}%", 100 * *row.efficiency) : ""; }},
-      {"phases %", true, phases_text},
-      {"triples", true,
-       [](const Row& row) {
-         return row.work.of(kTriples) > 0 ? amount_text(static_cast<double>(row.work.of(kTriples))) : "";
-       }},
-      {"work", true, work_text},
-      {"rate", true, rate_text},
-      {"joules", true, [](const Row& row) { return figure_text(row.energy.joules); }},
-      {"solutions/J", true, [](const Row& row) { return figure_text(row.solutions_per_joule()); }},
-      {"watts", true, [](const Row& row) { return figure_text(row.energy.card_watts); }},
-      {"MHz", true,
-       [](const Row& row) { return row.energy.card_mhz ? fmt::format("{:.0f}", *row.energy.card_mhz) : ""; }},
-      {"notes", false, marks_text},
-  };
-}
 
 std::vector<std::string> preface_of(const Origin& origin) {
   auto facts = origin.facts;
@@ -128,7 +22,7 @@ std::vector<std::string> preface_of(const Origin& origin) {
   }
   lines.push_back(fmt::format("Host: {}, {}, {} cores, vector target {}, {}", facts["host"], facts["processor"],
                               facts["cores"], facts["vector_target"], facts["system"]));
-  if (!facts["cards"].empty()) lines.push_back(fmt::format("Cards: {}, driver {}", facts["cards"], facts["driver"]));
+  if (!facts["cards"].empty()) lines.push_back(fmt::format("GPUs: {}, driver {}", facts["cards"], facts["driver"]));
   if (origin.startup_seconds) {
     lines.push_back(fmt::format("Device start-up: {}, not in the medians", time_text(*origin.startup_seconds)));
   }
@@ -142,28 +36,20 @@ std::string study_prefix(const Results& results, std::size_t index) {
   return results.origins.size() > 1 ? fmt::format("Study {}: ", index + 1) : "";
 }
 
-std::vector<std::string> footnotes_of(const Results& results) {
+std::vector<std::string> footnotes_of(const Results& results, std::span<const Table::Column> columns) {
   std::vector<std::string> lines;
+  for (const Table::Column& column : columns) {
+    if (!column.footnote.empty()) lines.push_back(column.footnote);
+  }
   const auto explain = [&](const std::function<bool(const Row&)>& applies, const std::string& text) {
     if (std::ranges::any_of(results.rows, applies)) lines.emplace_back(text);
   };
-  explain([](const Row& row) { return row.over_cpu.has_value(); },
-          "vs CPU: the speed-up over the same method on all cores");
-  explain([](const Row& row) { return row.process_seconds.has_value(); },
-          "process: with start-up. A speed-up uses this for both sides if either was timed as a whole process");
   if (lacks_startup(results))
     lines.emplace_back("our start-up is missing from some rows, so they are favoured over whole processes");
-  explain([](const Row& row) { return row.efficiency.has_value(); },
-          "efficiency: the speed of each thread or card, against that with the fewest");
-  explain([](const Row& row) { return row.over_reference.has_value(); },
-          "vs reference: the speed-up over " + results.reference);
   explain(&Row::baseline_extrapolated, "~: the baseline's time is extrapolated from its last board");
-  explain([](const Row& row) { return row.phases.has_value(); },
-          "phases: host expansion/copies/kernel/reduction, which overlap on a card");
   explain(&Row::disturbed, "disturbed: the machine had other load, or the repeats scatter widely");
-  explain([](const Row& row) { return row.series.simulated; }, "simulated: the time says nothing about a real card");
-  explain([](const Row& row) { return row.earlier && row.earlier->changed; },
-          "faster, slower: the change is larger than the noise");
+  explain([](const Row& row) { return row.series.simulated; }, "simulated: the time says nothing about a real GPU");
+  explain([](const Row& row) { return row.changed == true; }, "faster, slower: the change is larger than the noise");
   std::set<std::string> sources;
   for (const Row& row : results.rows) {
     if (row.citation)
@@ -181,21 +67,86 @@ std::vector<std::string> footnotes_of(const Results& results) {
   return lines;
 }
 
+using Escape = std::string (*)(const std::string&);
+
+std::string verbatim(const std::string& text) { return text; }
+
+/// The headings and then each row, with the cells padded to line up.
+std::vector<std::string> aligned_lines(const Table& table, Escape escape, std::string_view separator) {
+  std::vector<std::string> lines;
+  for (const Table::Column& column : table.columns) {
+    std::vector<std::string> cells{escape(column.heading)};
+    for (const std::string& cell : column.cells) cells.push_back(escape(cell));
+    const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
+    const std::string_view before = lines.empty() ? "" : separator;
+    lines.resize(cells.size());
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      lines[row] += before;
+      lines[row] +=
+          column.numeric ? fmt::format("{:>{}}", cells[row], width) : fmt::format("{:<{}}", cells[row], width);
+    }
+  }
+  return lines;
+}
+
+std::string wrap_each(const std::vector<std::string>& lines, Escape escape, std::string_view before,
+                      std::string_view after) {
+  std::string text;
+  for (const std::string& line : lines) text += fmt::format("{}{}{}\n", before, escape(line), after);
+  return text;
+}
+
 }  // namespace
 
 Table make_table(const Results& results) {
-  Table table{.footnotes = footnotes_of(results)};
+  Table table{.columns = columns_of(results)};
+  table.footnotes = footnotes_of(results, table.columns);
   for (std::size_t index = 0; index < results.origins.size(); ++index) {
     for (const std::string& line : preface_of(results.origins[index])) {
       table.preface.push_back(study_prefix(results, index) + line);
     }
   }
-  for (const ColumnRule& rule : column_rules(results)) {
-    Table::Column column{rule.heading, rule.numeric, std::vector<std::string>(results.rows.size())};
-    std::ranges::transform(results.rows, column.cells.begin(), rule.cell);
-    if (!std::ranges::all_of(column.cells, &std::string::empty)) table.columns.push_back(column);
-  }
   return table;
+}
+
+std::string to_text(const Table& table) {
+  std::vector<std::string> lines = aligned_lines(table, verbatim, "  ");
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return fmt::format("{}\n{}\n{}", wrap_each(table.preface, verbatim, "", ""), wrap_each(lines, verbatim, "", ""),
+                     wrap_each(table.footnotes, verbatim, "", ""));
+}
+
+std::string to_markdown(const Table& table) {
+  std::vector<std::string> lines = aligned_lines(table, markdown_text, " | ");
+  std::vector<std::string_view> rules;
+  rules.reserve(table.columns.size());
+  for (const Table::Column& column : table.columns) rules.emplace_back(column.numeric ? "--:" : ":--");
+  if (!lines.empty()) lines.insert(lines.begin() + 1, fmt::to_string(fmt::join(rules, " | ")));
+  return fmt::format("{}\n{}{}", wrap_each(lines, verbatim, "| ", " |"),
+                     wrap_each(table.footnotes, markdown_text, "- ", ""),
+                     wrap_each(table.preface, markdown_text, "- ", ""));
+}
+
+std::string to_latex(const Table& table) {
+  std::string alignments;
+  for (const Table::Column& column : table.columns) alignments += column.numeric ? 'r' : 'l';
+  std::string body = wrap_each(aligned_lines(table, latex_text, " & "), verbatim, "", R"( \\)");
+  if (!body.empty()) {
+    body.insert(body.find('\n') + 1, "\\hline\n");
+    body = fmt::format(R"(\makebox[\linewidth]{{\begin{{tabular}}{{{}}}
+\hline
+{}\hline
+\end{{tabular}}}}
+)",
+                       alignments, body);
+  }
+  return fmt::format(R"(\begin{{table*}}
+\scriptsize\setlength{{\tabcolsep}}{{3pt}}
+{}\par\smallskip\raggedright
+{}{}\end{{table*}}
+)",
+                     body, wrap_each(table.footnotes, latex_text, "", "\\par"),
+                     wrap_each(table.preface, latex_text, "", "\\par"));
 }
 
 }  // namespace nqueens::bench

@@ -1,25 +1,24 @@
-#include "bench/trial.hpp"
-
+// Runs, times and checks one count.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "audit/published.hpp"
-#include "base/clock.hpp"
-#include "base/text.hpp"
 #include "bench/external.hpp"
-#include "bench/process.hpp"
-#include "devices/workers.hpp"
+#include "bench/study.hpp"
+#include "core/clock.hpp"
+#include "core/text.hpp"
 #include "nqueens/errors.hpp"
-#include "schedule/scheduler.hpp"
+#include "run/devices.hpp"
+#include "run/published.hpp"
+#include "run/scheduler.hpp"
 
 namespace nqueens::bench {
 namespace {
 
 constexpr int kContextWarmingSize = 6;
 
-Count expected_count(int n) { return audit::published_total(n).value().total; }
+Count expected_count(int n) { return published_total(n).value().total; }
 
 MismatchError wrong_count(const Series& series, int n, std::string_view answer) {
   return MismatchError{fmt::format("{} gave {} for n={}, but the count is {}", label_of(series), answer, n,
@@ -51,51 +50,51 @@ double kernel_time(const External& program, const Exit& exit, int n) {
 
 Series as_process(const Series& series) {
   std::string device = series.gpus ? "cuda:0" : "cpu";
-  for (int card = 1; card < series.gpus; ++card) device += fmt::format(",{}", card);
+  for (int gpu = 1; gpu < series.gpus; ++gpu) device += fmt::format(",{}", gpu);
   const std::string method(name_of(series.method.value()));
   return {.kind = Series::Kind::kExternal,
           .engine = series.engine,
           .program = {.words = {"/proc/self/exe", "{n}", "--method", method, "--device", device, "--quiet"}}};
 }
 
-MachineRig::MachineRig(std::vector<cuda::Card> cards, bool cards_started, std::stop_token stop)
-    : cards_(std::move(cards)), cards_are_ours_(cards_started), stop_(std::move(stop)) {}
+MachineRig::MachineRig(std::vector<cuda::Gpu> gpus, bool gpus_started, std::stop_token stop)
+    : gpus_(std::move(gpus)), gpus_are_ours_(gpus_started), stop_(std::move(stop)) {}
 
 Trial MachineRig::run(const Series& series, const TrialRequest& request) {
-  hand_over_cards(series);
+  hand_over_gpus(series);
   const bool external = series.kind == Series::Kind::kExternal;
-  // A program that is not told its cards may use any, and the CPU.
-  const bool anywhere = external && !series.gpus && !cards_.empty();
-  const auto card_count = anywhere ? std::ssize(cards_) : series.gpus.value_or(0);
-  const auto cards = std::span(cards_).first(card_count <= std::ssize(cards_) ? card_count : 0);
+  // A program that is not told its GPUs may use any, and the CPU.
+  const bool anywhere = external && !series.gpus && !gpus_.empty();
+  const auto gpu_count = anywhere ? std::ssize(gpus_) : series.gpus.value_or(0);
+  const auto gpus = std::span(gpus_).first(gpu_count <= std::ssize(gpus_) ? gpu_count : 0);
   Trial trial;
-  Energy energy = meter_.measure(cards, [&] {
+  Energy energy = meter_.measure(gpus, [&] {
     const Load before = Load::now();
     trial = external ? run_external(series, request) : run_engine(series, request);
     trial.load = Load::now() - before;
   });
   if (!anywhere) {
-    energy.joules = series.gpus ? energy.card_joules : energy.cpu_joules;
-  } else if (energy.cpu_joules && energy.card_joules) {
-    energy.joules = *energy.cpu_joules + *energy.card_joules;
+    energy.joules = series.gpus ? energy.gpu_joules : energy.cpu_joules;
+  } else if (energy.cpu_joules && energy.gpu_joules) {
+    energy.joules = *energy.cpu_joules + *energy.gpu_joules;
   }
   trial.energy = energy;
   return trial;
 }
 
-void MachineRig::hand_over_cards(const Series& series) {
-  if (series.kind != (cards_are_ours_ ? Series::Kind::kExternal : Series::Kind::kCuda)) return;
-  cards_are_ours_ = !cards_are_ours_;
-  for (const cuda::Card& card : cards_) {
-    if (!card.exclusive) continue;
-    if (!cards_are_ours_) {
-      cuda::release(card);
+void MachineRig::hand_over_gpus(const Series& series) {
+  if (series.kind != (gpus_are_ours_ ? Series::Kind::kExternal : Series::Kind::kCuda)) return;
+  gpus_are_ours_ = !gpus_are_ours_;
+  for (const cuda::Gpu& gpu : gpus_) {
+    if (!gpu.exclusive) continue;
+    if (!gpus_are_ours_) {
+      cuda::release(gpu);
       continue;
     }
     // A new context loads each kernel at its first use, which must not be timed.
     for (const MethodRow& row : method_table()) {
       const Work work = whole_count(Board(kContextWarmingSize), {.method = row.id});
-      make_engine(*work.job, work.config, card)->run(work.units, {});
+      make_engine(*work.job, work.config, gpu)->run(work.units, {});
     }
   }
 }
@@ -106,7 +105,7 @@ Assignment MachineRig::assign(const Series& series, int n, bool count_work) cons
                       .depth = series.depth,
                       .count_work = count_work};
   return {whole_count(Board(n), config),
-          {.cards = {cards_.begin(), cards_.begin() + series.gpus.value_or(0)}, .threads = series.threads.value_or(0)}};
+          {.gpus = {gpus_.begin(), gpus_.begin() + series.gpus.value_or(0)}, .threads = series.threads.value_or(0)}};
 }
 
 double MachineRig::cost(const Series& series, int n) {
@@ -117,16 +116,11 @@ double MachineRig::cost(const Series& series, int n) {
 Trial MachineRig::run_engine(const Series& series, const TrialRequest& request) {
   const Stopwatch stopwatch;
   const Assignment assignment = assign(series, request.n, request.count_work);
-  // The total is checked, so the cards need no other check.
+  // The total is checked, so the GPUs need no other check.
   std::vector<Worker> workers = make_workers(assignment, kOnlyTimed);
 
-  std::stop_source stop;
-  const std::stop_callback relay(stop_, [&] { stop.request_stop(); });
-  Hooks hooks{.stop = stop.get_token()};
-  hooks.on_progress = [&](double /*done*/, double /*rate*/) {
-    if (stopwatch.seconds() > request.time_limit) stop.request_stop();
-  };
-  // A count would go on without a dropped card, but its time would mean nothing.
+  Hooks hooks{.stop = stop_, .time_is_up = [&] { return stopwatch.seconds() > request.time_limit; }};
+  // A count would go on without a dropped GPU, but its time would mean nothing.
   hooks.on_warning = [](std::string_view message) { throw DeviceError(std::string(message)); };
   const double planning = stopwatch.seconds();
   const Outcome outcome = schedule(assignment.units, std::move(workers), hooks);

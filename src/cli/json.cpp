@@ -1,19 +1,11 @@
-// All in one file, because nlohmann/json is slow to compile.
-#include "cli/json.hpp"
+// The JSON of every command but `bench`. It is all in one file, because nlohmann/json is slow to compile.
+#include "core/json.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 #include "methods/table.hpp"
 
 namespace nqueens::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-void print_object(const Json& object) { print_line(object.dump(-1, ' ', false, Json::error_handler_t::replace)); }
-
-Json or_null(const std::optional<Count>& count) { return count ? Json(count->to_string()) : Json(); }
 
 Json unit_numbers(const std::vector<Dispute>& disputes) {
   Json numbers = Json::array();
@@ -32,14 +24,14 @@ Json as_objects(const std::vector<Contribution>& contributions) {
                        {"units", part.units},
                        {"share", part.share},
                        {"seconds", part.seconds},
-                       {"binary", part.binary.empty() ? Json() : Json(part.binary)}});
+                       {"binary", null_unless(!part.binary.empty(), part.binary)}});
   }
   return objects;
 }
 
 Json as_object(const RunStatus& status) {
   return {{"n", status.board.size()},
-          {"count", or_null(status.total)},
+          {"count", status.total},
           {"scheme", status.scheme},
           {"done", status.done},
           {"units", status.units},
@@ -48,8 +40,8 @@ Json as_object(const RunStatus& status) {
           {"disputed", unit_numbers(status.disputed)},
           {"settled", unit_numbers(status.settled)},
           {"damaged_files", status.damaged_files},
-          {"done_per_hour", status.done_per_hour ? Json(*status.done_per_hour) : Json()},
-          {"seconds_left", status.seconds_left ? Json(*status.seconds_left) : Json()},
+          {"done_per_hour", status.done_per_hour},
+          {"seconds_left", status.seconds_left},
           {"shards", status.shards},
           {"unfinished_shards", status.unfinished_shards},
           {"contributions", as_objects(status.contributions)},
@@ -62,51 +54,50 @@ Json as_object(const RunStatus& status) {
 
 void print_json(int n, Count count, const Result& result, const std::optional<UniqueCounts>& unique) {
   Json object{{"n", n},
-              {"count", count.to_string()},
+              {"count", count},
               {"method", name_of(result.method)},
               {"devices", result.devices},
               {"threads", result.threads},
               {"seconds", result.seconds},
               {"setup_seconds", result.setup_seconds}};
   if (unique) {
-    object.update({{"unique", unique->unique.to_string()},
-                   {"total", unique->total.to_string()},
-                   {"half_turn", unique->half_turn.to_string()},
-                   {"quarter_turn", unique->quarter_turn.to_string()}});
+    object.update({{"unique", unique->unique},
+                   {"total", unique->total},
+                   {"half_turn", unique->half_turn},
+                   {"quarter_turn", unique->quarter_turn}});
   }
-  print_object(object);
+  print(dump(object));
 }
 
 void print_json(int n, const Estimate& estimate) {
-  print_object({{"n", n},
-                {"method", name_of(estimate.method)},
-                {"devices", estimate.devices},
-                {"threads", estimate.threads},
-                {"seconds", estimate.seconds},
-                {"seconds_least", estimate.seconds_least},
-                {"seconds_most", estimate.seconds_most}});
+  print(dump({{"n", n},
+              {"method", name_of(estimate.method)},
+              {"devices", estimate.devices},
+              {"threads", estimate.threads},
+              {"seconds", estimate.seconds},
+              {"seconds_least", estimate.seconds_least},
+              {"seconds_most", estimate.seconds_most}}));
 }
 
 void print_json(int n, const SymmetricCounts& counts) {
-  print_object(
-      {{"n", n}, {"half_turn", counts.half_turn.to_string()}, {"quarter_turn", counts.quarter_turn.to_string()}});
+  print(dump({{"n", n}, {"half_turn", counts.half_turn}, {"quarter_turn", counts.quarter_turn}}));
 }
 
-void print_json(const RunStatus& status) { print_object(as_object(status)); }
+void print_json(const RunStatus& status) { print(dump(as_object(status))); }
 
 void print_json(const Findings& findings) {
-  print_object({{"passed", findings.passed()},
-                {"compared", findings.compared},
-                {"mismatches", findings.mismatches},
-                {"confirmed", findings.confirmed},
-                {"repeated", findings.repeated},
-                {"gained_nothing", findings.gained_nothing},
-                {"file_total", or_null(findings.file_total)},
-                {"unfinished", !findings.unfinished.empty()},
-                {"results", findings.results},
-                {"inherited", findings.inherited},
-                {"seed", findings.seed ? Json(std::to_string(*findings.seed)) : Json()},
-                {"rules_out", findings.rules_out}});
+  print(dump({{"passed", findings.passed()},
+              {"compared", findings.compared},
+              {"mismatches", findings.mismatches},
+              {"confirmed", findings.confirmed},
+              {"repeated", findings.repeated},
+              {"gained_nothing", findings.gained_nothing},
+              {"file_total", findings.file_total},
+              {"unfinished", !findings.unfinished.empty()},
+              {"results", findings.results},
+              {"inherited", findings.inherited},
+              {"seed", findings.seed ? Json(std::to_string(*findings.seed)) : Json()},
+              {"rules_out", findings.rules_out}}));
 }
 
 std::string to_json(const audit::Report& report) {
@@ -116,22 +107,22 @@ std::string to_json(const audit::Report& report) {
     runs.back().update({{"export", run.file}, {"sha256", run.exported.digest}});
   }
   const auto unique = [&](Count UniqueCounts::* count) {
-    return report.unique ? Json(((*report.unique).*count).to_string()) : Json();
+    return report.unique ? Json((*report.unique).*count) : Json();
   };
   const Json document{{"nqueens_report", 1},
                       {"n", report.runs.front().status.board.size()},
-                      {"total", or_null(report.total)},
+                      {"total", report.total},
                       {"confirmed", report.confirmed},
                       {"unique", unique(&UniqueCounts::unique)},
                       {"half_turn", unique(&UniqueCounts::half_turn)},
                       {"quarter_turn", unique(&UniqueCounts::quarter_turn)},
-                      {"published", report.published ? Json(report.published->total.to_string()) : Json()},
+                      {"published", report.published ? Json(report.published->total) : Json()},
                       {"published_is_confirmed", report.published && report.published->confirmed},
                       {"faults", report.faults},
                       {"not_confirmed", report.not_confirmed},
                       {"runs", runs},
                       {"commands", report.commands}};
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return dump(document, 2);
 }
 
 }  // namespace nqueens::cli

@@ -9,9 +9,10 @@
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <string>
+#include <set>
 
-#include "base/text.hpp"
+#include "core/text.hpp"
+#include "methods/table.hpp"
 #include "nqueens/board.hpp"
 #include "nqueens/errors.hpp"
 
@@ -20,6 +21,12 @@ namespace {
 
 [[noreturn]] void refuse(std::string_view option, std::string_view text, std::string_view allowed) {
   throw InputError(fmt::format("{} cannot be '{}': {}", option, text, allowed));
+}
+
+template <typename Value>
+std::vector<Value> distinct(std::string_view option, std::vector<Value> values) {
+  if (std::set(values.begin(), values.end()).size() == values.size()) return values;
+  throw InputError(fmt::format("{} has the same item twice: give each once", option));
 }
 
 /// Removes a number such as `12` or `1.5` from the front of `text`.
@@ -81,11 +88,12 @@ int parse_int(std::string_view option, std::string_view text, int least, int mos
   return static_cast<int>(parse_number(option, text, least, most));
 }
 
-int parse_size(std::string_view text) { return parse_int("the board's size", text, 0, kMaxSize); }
-
 SizeRange parse_sizes(std::string_view text) {
   const std::size_t dots = text.find("..");
-  if (dots == std::string_view::npos) return {parse_size(text), parse_size(text), false};
+  if (dots == std::string_view::npos) {
+    const int n = parse_int("the board's size", text, 0, kMaxSize);
+    return {n, n, false};
+  }
   const std::optional<std::uint64_t> first = to_number(text.substr(0, dots));
   const std::optional<std::uint64_t> last = to_number(text.substr(dots + 2));
   if (!first || !last || *first > *last || *last > kMaxSize) {
@@ -140,8 +148,8 @@ Shard parse_shard(std::string_view text) {
 }
 
 void parse_device(std::string_view text, Options& options) {
-  constexpr std::string_view kAllowed = "give auto, cpu, cuda, or cards by number as in cuda:0,2";
-  constexpr std::string_view kCards = "cuda:";
+  constexpr std::string_view kAllowed = "give auto, cpu, cuda, or GPUs by number as in cuda:0,2";
+  constexpr std::string_view kGpus = "cuda:";
   options.cards.clear();
   if (text == "auto" || text == "cpu") {
     options.device = text == "cpu" ? Device::kCpu : Device::kAuto;
@@ -149,12 +157,40 @@ void parse_device(std::string_view text, Options& options) {
   }
   options.device = Device::kCuda;
   if (text == "cuda") return;
-  if (!text.starts_with(kCards)) refuse("--device", text, kAllowed);
-  for (const std::string_view item : split_at(text.substr(kCards.size()), ',')) {
+  if (!text.starts_with(kGpus)) refuse("--device", text, kAllowed);
+  for (const std::string_view item : split_at(text.substr(kGpus.size()), ',')) {
     const std::optional<std::uint64_t> index = to_number(item);
     if (!index || *index > std::numeric_limits<int>::max()) refuse("--device", text, kAllowed);
     options.cards.push_back(static_cast<int>(*index));
   }
+}
+
+Symmetry parse_symmetry(std::string_view option, std::string_view text) {
+  return static_cast<Symmetry>(parse_choice(option, text, kSymmetryNames));
+}
+
+std::vector<Symmetry> parse_symmetries(std::string_view option, std::string_view text) {
+  std::vector<Symmetry> symmetries;
+  for (const std::string_view item : parse_list(option, text)) symmetries.push_back(parse_symmetry(option, item));
+  return distinct(option, symmetries);
+}
+
+std::vector<std::string> parse_names(std::string_view option, std::string_view text) {
+  const std::vector<std::string_view> names = distinct(option, parse_list(option, text));
+  return {names.begin(), names.end()};
+}
+
+std::vector<int> parse_numbers(std::string_view option, std::string_view text, int least, int most) {
+  std::vector<int> numbers;
+  for (const std::string_view item : parse_list(option, text)) {
+    const std::size_t dots = item.find("..");
+    const int first = parse_int(option, item.substr(0, dots), least, most);
+    const int last = dots == std::string_view::npos ? first : parse_int(option, item.substr(dots + 2), least, most);
+    if (last < first) refuse(option, item, "give the smaller number of a range first");
+    for (int number = first; number <= last; ++number) numbers.push_back(number);
+  }
+  std::ranges::sort(numbers);
+  return distinct(option, numbers);
 }
 
 }  // namespace nqueens::cli

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,9 +17,6 @@ namespace nqueens::cli {
 std::uint64_t parse_number(std::string_view option, std::string_view text, std::uint64_t least, std::uint64_t most);
 
 int parse_int(std::string_view option, std::string_view text, int least, int most);
-
-/// The n of a board.
-int parse_size(std::string_view text);
 
 struct SizeRange {
   int first = 0;
@@ -48,7 +46,16 @@ std::size_t parse_bytes(std::string_view option, std::string_view text);
 /// I/K or I-J/K.
 Shard parse_shard(std::string_view text);
 
-/// auto, cpu, cuda or cuda:I,J. Sets `device` and `cards`.
+/// auto, cpu, cuda or cuda:I,J. Sets `device` and `gpus`.
 void parse_device(std::string_view text, Options& options);
+
+Symmetry parse_symmetry(std::string_view option, std::string_view text);
+
+// Lists with commas between their items, none of which may come twice.
+
+std::vector<Symmetry> parse_symmetries(std::string_view option, std::string_view text);
+std::vector<std::string> parse_names(std::string_view option, std::string_view text);
+/// Numbers and ranges, such as 1,2,4..8. The result rises.
+std::vector<int> parse_numbers(std::string_view option, std::string_view text, int least, int most);
 
 }  // namespace nqueens::cli

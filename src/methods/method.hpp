@@ -1,4 +1,5 @@
-// What a counting method is. Everything above this layer asks the method, and never compares it with another.
+// What a counting method is. The rest of the program asks a method what it can do, so that a new one needs no changes
+// there.
 #pragma once
 
 #include <cstddef>
@@ -8,27 +9,18 @@
 #include <string_view>
 #include <vector>
 
+#include "core/engine.hpp"
+#include "kernels/runtime/gpus.hpp"
 #include "nqueens/board.hpp"
 #include "nqueens/options.hpp"
-#include "schedule/engine.hpp"
-#include "schedule/forecast.hpp"
 
 namespace nqueens {
 
-namespace cuda {
-class Kernels;
-}
-
-// The names in WorkCounts that `bench` shows. What costs time to count is counted only with Config::count_work.
-inline constexpr std::string_view kTriples = "triples";  ///< Subproblems that the host handed to threads.
-inline constexpr std::string_view kNodes = "nodes";      ///< Queens placed.
-inline constexpr std::string_view kLeaves = "leaves";    ///< Whole placements of one colour.
-
-/// Another way to the same values on the same processor.
+/// Another way to the same values on the same kind of device.
 struct AuditEngine {
-  EngineId id;
+  std::string name;
   double slowness = 1;  ///< Roughly its time over that of the usual engine.
-  /// Whether it is the usual engine without a rule that those of both processors rely on.
+  /// Whether it is the usual engine without a rule that those of both the CPU and the GPU rely on.
   bool tests_common_rule = false;
 };
 
@@ -63,31 +55,44 @@ struct Depths {
   int most = 0;
 };
 
+/// A predicted time, in seconds.
+struct Forecast {
+  double expected = 0;
+  /// An interval that holds the true time about 19 times in 20.
+  double least = 0;
+  double most = 0;
+  /// The trials behind it. With none, it is only a guess.
+  std::size_t trials = 0;
+};
+
+/// The relative error of the mean of these samples, which holds about 19 times in 20.
+double error_of_mean(std::span<const double> samples);
+
 class CountingMethod {
  public:
   struct Traits {
     std::string_view name;
     std::string_view summary;  ///< For --help.
+    /// Ledgers store the names of engines, so they never change.
     std::string_view cpu_engine;
     std::string_view cuda_engine;
     std::vector<Scheme> schemes;
     bool takes_symmetry = false;
-    /// Others are measured against it, so it has one CPU thread, and goes to cards only when they are asked for.
-    bool is_yardstick = false;
-    // Guesses above 0, which serve until a batch has been timed. A unit's cost is the search nodes expected of it.
+    /// Other methods are measured against it, so it has one CPU thread, and goes to GPUs only when they are asked for.
+    bool is_baseline = false;
+    // Guesses at the speed, which are used until a batch has been timed. Both are above 0. A unit's cost is the search
+    // nodes expected of it.
     double nodes_per_core_second = 0;
     double nodes_per_sm_second = 0;
   };
 
   explicit CountingMethod(Traits own) : traits(std::move(own)) {}
-  CountingMethod(const CountingMethod&) = delete;
-  CountingMethod& operator=(const CountingMethod&) = delete;
   virtual ~CountingMethod() = default;
 
   const Traits traits;
 
-  [[nodiscard]] EngineId usual_engine(Processor processor) const {
-    return {std::string(processor == Processor::kCpu ? traits.cpu_engine : traits.cuda_engine), processor};
+  [[nodiscard]] std::string usual_engine(DeviceKind device_kind) const {
+    return std::string(device_kind == DeviceKind::kCpu ? traits.cpu_engine : traits.cuda_engine);
   }
 
   [[nodiscard]] virtual Job make_job(const Board& board, const Config& config) const = 0;
@@ -100,23 +105,41 @@ class CountingMethod {
   [[nodiscard]] virtual std::optional<double> sampled_nodes(const Board& /*board*/) const { return std::nullopt; }
 
   /// Empty if this engine takes no depth.
-  [[nodiscard]] virtual std::optional<Depths> depths(int /*n*/, Processor /*processor*/) const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<Depths> depths(int /*n*/, DeviceKind /*device_kind*/) const {
+    return std::nullopt;
+  }
 
   /// The fastest first. On the CPU one of them must search by code of its own, so that any machine can settle a
   /// dispute.
-  [[nodiscard]] virtual std::vector<AuditEngine> audit_engines(const Board& board, Processor processor) const = 0;
+  [[nodiscard]] virtual std::vector<AuditEngine> audit_engines(const Board& board, DeviceKind device_kind) const = 0;
 
   /// For a CPU engine whose time does not follow the nodes: gives each of these units of the job, which come by rising
   /// id, the cost that takes as long at Traits::nodes_per_core_second.
   virtual void price_for_cpu(const Job& /*job*/, std::span<Unit> /*units*/) const {}
 
-  /// For a job whose units outlast a sample on the CPU: its time, from about `seconds` of trials. Empty if the
-  /// scheduler's own forecast should serve, and after a stop.
+  /// Predicts the CPU's time from about `seconds` of trials, for a job whose units are too long to time whole. Empty if
+  /// the scheduler's own forecast should serve, and after a stop.
   [[nodiscard]] virtual std::optional<Forecast> forecast_on_cpu(const Job& /*job*/, const Config& /*config*/,
                                                                 int /*threads*/, double /*seconds*/,
                                                                 const std::stop_token& /*stop*/) const {
     return std::nullopt;
   }
+};
+
+/// Has an engine search only an even part of each batch, to be timed. Its values are then no units' values, but their
+/// sum is the same under each of a method's tunings.
+struct Sample {
+  double share = 1;
+  std::uint64_t seed = 0;   ///< Of the first batch. Each later batch has the next.
+  bool one_launch = false;  ///< As far as there is room, however long it takes. For simulators and profilers.
+};
+
+/// A method's side of CUDA. The GPU must have been started.
+struct GpuMethod {
+  std::unique_ptr<Engine> (*make_engine)(const Job&, const Config&, const cuda::Gpu&, const std::optional<Sample>&);
+  /// Values for Gpu::tuning that are worth trying on this board. The first spells out what the GPU would use now, and
+  /// is the only one if NQUEENS_TUNING or the GPU has settings for the method already.
+  std::vector<std::string> (*tunings)(const Board&, const Config&, const cuda::Gpu&);
 };
 
 /// `depth`, or else the usual one. Throws InputError, naming the range, for a depth that is not allowed.

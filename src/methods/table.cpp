@@ -5,31 +5,21 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/lots.hpp"
-#include "base/machine.hpp"
-#include "base/text.hpp"
-#include "kernels/runtime/overrides.hpp"
+#include "core/machine.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "kernels/runtime/settings.hpp"
 #include "methods/baseline/baseline.hpp"
 #include "methods/dfs/dfs.hpp"
 #include "methods/split/split.hpp"
 
 #if NQUEENS_HAS_CUDA
-#define NQUEENS_WITH_CUDA(kernels) (&(kernels))
+#define NQUEENS_WITH_CUDA(on_gpu) (on_gpu)
 #else
-#define NQUEENS_WITH_CUDA(kernels) nullptr
+#define NQUEENS_WITH_CUDA(on_gpu) GpuMethod()
 #endif
 
 namespace nqueens {
-
-std::span<const MethodRow> method_table() {
-  static const std::vector<MethodRow> table = {
-      {Method::kSplit, &split::method(), NQUEENS_WITH_CUDA(split::kernels())},
-      {Method::kDfs, &dfs::method(), NQUEENS_WITH_CUDA(dfs::kernels())},
-      {Method::kBaseline, &baseline::method(), NQUEENS_WITH_CUDA(baseline::kernels())},
-  };
-  return table;
-}
-
 namespace {
 
 const MethodRow& row_of(Method id) {
@@ -38,12 +28,12 @@ const MethodRow& row_of(Method id) {
   return *row;
 }
 
-const cuda::Kernels& started_kernels(Method id, const cuda::Card& card) {
+const GpuMethod& started(Method id, const cuda::Gpu& gpu) {
   std::vector<std::string_view> names;
   for (const MethodRow& row : method_table()) names.push_back(row.method->traits.name);
   cuda::require_known_methods(names);
-  cuda::start(card);
-  return *row_of(id).kernels;
+  cuda::start(gpu);
+  return row_of(id).on_gpu;
 }
 
 /// For messages: "dfs and baseline".
@@ -71,15 +61,15 @@ void require_suited(const CountingMethod& method, const Board& board, const Opti
         fmt::format("a transposed count belongs to the method {}, not to {}", methods_that(transposes), name));
   }
   // Device::kAuto may choose the CPU, so the depth must suit that.
-  const Processor processor = options.device == Device::kCuda ? Processor::kCuda : Processor::kCpu;
+  const DeviceKind device_kind = options.device == Device::kCuda ? DeviceKind::kCuda : DeviceKind::kCpu;
   const int n = board.size();
-  if (const std::optional<Depths> depths = method.depths(n, processor)) {
+  if (const std::optional<Depths> depths = method.depths(n, device_kind)) {
     choose_depth(n, *depths, options.depth);
   } else if (options.depth) {
     throw InputError(
         fmt::format("a depth belongs to the method {}, not to {}{}",
-                    methods_that([&](const CountingMethod& other) { return other.depths(n, processor).has_value(); }),
-                    name, method.depths(n, Processor::kCuda) ? " unless the device is cuda" : ""));
+                    methods_that([&](const CountingMethod& other) { return other.depths(n, device_kind).has_value(); }),
+                    name, method.depths(n, DeviceKind::kCuda) ? " unless the device is cuda" : ""));
   }
 }
 
@@ -89,7 +79,7 @@ void require_consistent(const Options& options) {
   }
   if (options.record) require_valid(options.record->shard);
   if (!options.cards.empty() && options.device != Device::kCuda) {
-    throw InputError("a list of cards needs Device::kCuda");
+    throw InputError("a list of GPUs needs Device::kCuda");
   }
 }
 
@@ -103,7 +93,7 @@ Method default_method(const Board& board, const Options& options) {
   for (const MethodRow& row : std::vector(method_table().rbegin(), method_table().rend())) {
     const CountingMethod& method = *row.method;
     const bool suits = (!options.symmetry || method.traits.takes_symmetry) &&
-                       (!options.depth || method.depths(board.size(), Processor::kCpu));
+                       (!options.depth || method.depths(board.size(), DeviceKind::kCpu));
     const std::optional<double> nodes = suits && least > kQuickSeconds ? method.sampled_nodes(board) : std::nullopt;
     if (!nodes || *nodes / method.traits.nodes_per_core_second >= least) continue;
     least = *nodes / method.traits.nodes_per_core_second;
@@ -114,13 +104,22 @@ Method default_method(const Board& board, const Options& options) {
 
 }  // namespace
 
+std::span<const MethodRow> method_table() {
+  static const std::vector<MethodRow> table = {
+      {Method::kSplit, &split::method(), NQUEENS_WITH_CUDA(split::gpu_method())},
+      {Method::kDfs, &dfs::method(), NQUEENS_WITH_CUDA(dfs::gpu_method())},
+      {Method::kBaseline, &baseline::method(), NQUEENS_WITH_CUDA(baseline::gpu_method())},
+  };
+  return table;
+}
+
 const CountingMethod& method_of(Method id) { return *row_of(id).method; }
 
 std::vector<UsualEngine> usual_engines() {
   std::vector<UsualEngine> engines;
   for (const MethodRow& row : method_table()) {
-    engines.insert(engines.begin(), {{row.method->traits.cpu_engine, row.id, Processor::kCpu},
-                                     {row.method->traits.cuda_engine, row.id, Processor::kCuda}});
+    engines.insert(engines.begin(), {{row.method->traits.cpu_engine, row.id, DeviceKind::kCpu},
+                                     {row.method->traits.cuda_engine, row.id, DeviceKind::kCuda}});
   }
   return engines;
 }
@@ -162,13 +161,13 @@ SharedJob make_job(const Board& board, const Config& config) {
   return std::make_shared<Job>(method_of(config.method).make_job(board, config));
 }
 
-std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const cuda::Card& card,
-                                    const std::optional<cuda::Sample>& sample) {
-  return started_kernels(config.method, card).make_engine(job, config, card, sample);
+std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const cuda::Gpu& gpu,
+                                    const std::optional<Sample>& sample) {
+  return started(config.method, gpu).make_engine(job, config, gpu, sample);
 }
 
-std::vector<std::string> tunings_for(const Board& board, const Config& config, const cuda::Card& card) {
-  return started_kernels(config.method, card).tunings(board, config, card);
+std::vector<std::string> tunings_for(const Board& board, const Config& config, const cuda::Gpu& gpu) {
+  return started(config.method, gpu).tunings(board, config, gpu);
 }
 
 }  // namespace nqueens

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/cuda.hpp"
+#include "kernels/runtime/gpus.hpp"
 #include "methods/method.hpp"
 
 namespace nqueens {
@@ -17,7 +17,7 @@ namespace nqueens {
 struct MethodRow {
   Method id;
   const CountingMethod* method;
-  const cuda::Kernels* kernels;  ///< Null in a build without CUDA, which finds no card to ask for them.
+  GpuMethod on_gpu;  ///< Empty in a build without CUDA, which finds no GPU.
 };
 
 /// The fastest first. The first that takes a board is its default.
@@ -32,16 +32,16 @@ constexpr std::string_view name_of(Symmetry symmetry) { return kSymmetryNames.at
 
 inline std::string_view name_of(Method id) { return method_of(id).traits.name; }
 
-/// A method's usual engine on one kind of processor.
+/// A method's usual engine on one kind of device.
 struct UsualEngine {
   std::string_view name;
   Method method;
-  Processor processor;
+  DeviceKind device_kind;
 
-  [[nodiscard]] bool takes_depth() const { return method_of(method).depths(0, processor).has_value(); }
+  [[nodiscard]] bool takes_depth() const { return method_of(method).depths(0, device_kind).has_value(); }
   [[nodiscard]] bool takes_symmetry() const { return method_of(method).traits.takes_symmetry; }
-  [[nodiscard]] bool takes_threads() const { return !takes_cards() && !method_of(method).traits.is_yardstick; }
-  [[nodiscard]] bool takes_cards() const { return processor == Processor::kCuda; }
+  [[nodiscard]] bool takes_threads() const { return !takes_gpus() && !method_of(method).traits.is_baseline; }
+  [[nodiscard]] bool takes_gpus() const { return device_kind == DeviceKind::kCuda; }
 };
 
 /// Those of the slowest method first.
@@ -58,11 +58,11 @@ Config make_config(const Board& board, std::string_view scheme, Options options)
 
 SharedJob make_job(const Board& board, const Config& config);
 
-/// Starts the card, if nothing has yet.
-std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const cuda::Card& card,
-                                    const std::optional<cuda::Sample>& sample = {});
+/// Starts the GPU, if nothing has yet.
+std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const cuda::Gpu& gpu,
+                                    const std::optional<Sample>& sample = {});
 
-/// See cuda::Kernels::tunings. Starts the card too.
-std::vector<std::string> tunings_for(const Board& board, const Config& config, const cuda::Card& card);
+/// See GpuMethod::tunings. Starts the GPU too.
+std::vector<std::string> tunings_for(const Board& board, const Config& config, const cuda::Gpu& gpu);
 
 }  // namespace nqueens

@@ -1,22 +1,102 @@
+// Lists a board's solutions in the order that nqueens::list() promises.
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <stop_token>
+#include <vector>
+
+#include "core/squares.hpp"
+#include "nqueens/solutions.hpp"
+#include "solutions/symmetric.hpp"
+
+namespace nqueens::solutions {
+namespace {
+
+/// What is left to fill. Only the rows in `rows` have a meaning in `open`.
+struct Position {
+  RowMasks open;
+  Mask rows;
+  Mask columns;
+};
+
+Position with_queen(const Position& position, Square queen) {
+  Position next{.rows = position.rows ^ bit(queen.row), .columns = position.columns ^ bit(queen.column)};
+  for (Mask rest = next.rows; rest != 0; rest = without_lowest(rest)) {
+    const int row = lowest_position(rest);
+    next.open[row] = position.open[row] & ~attacked_by(queen, row);
+  }
+  return next;
+}
+
+/// The row and the columns that have the fewest open squares.
+struct Bottleneck {
+  int row = 0;
+  int row_size = kMaxSize + 1;
+  /// Entry k holds the columns with more than k open squares.
+  std::array<Mask, 3> columns_over{};
+};
+
+Bottleneck bottleneck_of(const Position& position) {
+  Bottleneck found;
+  for (Mask rest = position.rows; rest != 0; rest = without_lowest(rest)) {
+    const int row = lowest_position(rest);
+    const Mask open = position.open[row];
+    found.columns_over[2] |= found.columns_over[1] & open;
+    found.columns_over[1] |= found.columns_over[0] & open;
+    found.columns_over[0] |= open;
+    if (size_of(open) < found.row_size) {
+      found.row = row;
+      found.row_size = size_of(open);
+    }
+  }
+  return found;
+}
+
+bool search(const Position& position, const std::stop_token& stop);
+
+bool fill_row(const Position& position, int row, const std::stop_token& stop) {
+  for (Mask rest = position.open[row]; rest != 0; rest = without_lowest(rest)) {
+    if (search(with_queen(position, {.row = row, .column = lowest_position(rest)}), stop)) return true;
+  }
+  return false;
+}
+
+bool fill_column(const Position& position, int column, const std::stop_token& stop) {
+  for (Mask rest = position.rows; rest != 0; rest = without_lowest(rest)) {
+    const int row = lowest_position(rest);
+    if (!contains(position.open[row], column)) continue;
+    if (search(with_queen(position, {.row = row, .column = column}), stop)) return true;
+  }
+  return false;
+}
+
+bool search(const Position& position, const std::stop_token& stop) {
+  if (position.rows == 0) return true;
+  if (stop.stop_requested()) return false;
+  const Bottleneck bottleneck = bottleneck_of(position);
+  for (int size = 0; size < bottleneck.row_size && size < std::ssize(bottleneck.columns_over); ++size) {
+    const Mask scarce = position.columns & ~bottleneck.columns_over[size];
+    if (scarce != 0) return fill_column(position, lowest_position(scarce), stop);
+  }
+  return fill_row(position, bottleneck.row, stop);
+}
+
+/// Whether queens fit on the open squares of an n by n board, one in each row. False once `stop` has fired.
+///
+/// It always branches on the most constrained row or column. A step costs far more than one of the row-by-row search,
+/// but a dead end shows many rows sooner.
+bool can_complete(const RowMasks& open, int n, const std::stop_token& stop) {
+  return search({.open = open, .rows = full_mask(n), .columns = full_mask(n)}, stop);
+}
+
 // The plain recursion is too slow in two ways. On a blocked board it wanders for long
 // under a first few queens that lead nowhere, and near the leaves it mispredicts a branch at every other step.
 //
 // So the upper rows take a queen only if can_complete() finds a solution below it, and the lower rows are expanded a
 // batch at a time by a loop without branches. Neither changes the order.
-#include "solutions/listing.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
-#include <vector>
-
-#include "board/matching.hpp"
-#include "board/square.hpp"
-#include "board/transform.hpp"
-#include "solutions/completion.hpp"
-
-namespace nqueens::solutions {
-namespace {
+/// Returns false to end the listing.
+using Visitor = std::function<bool(Solution)>;
 
 /// At worst, on the empty board of this size, the lower rows take 27 million steps.
 constexpr int kLowerRows = 14;
@@ -150,15 +230,16 @@ bool is_first_of_orbit(Solution solution) {
 
 }  // namespace
 
-bool list_all(const Board& board, const Visitor& visit, const std::stop_token& stop) {
-  return Lister(board.size(), visit, stop).list_from(0, squares_to_search(board));
-}
-
-bool list_unique(int n, const Visitor& visit, const std::stop_token& stop) {
-  RowMasks open = open_squares(Board(n));
-  open[0] &= full_mask((n + 1) / 2);  // in the right half, the mirror image comes first
-  const Visitor filter = [&](Solution solution) { return !is_first_of_orbit(solution) || visit(solution); };
-  return Lister(n, filter, stop).list_from(0, open);
-}
-
 }  // namespace nqueens::solutions
+
+bool nqueens::list(const Board& board, const std::function<bool(Solution)>& visit, const ListOptions& options) {
+  const int n = board.size();
+  RowMasks open = squares_to_search(board);
+  if (!options.unique) return solutions::Lister(n, visit, options.stop).list_from(0, open);
+  solutions::require_symmetric(board);
+  open[0] &= full_mask((n + 1) / 2);  // in the right half, the mirror image comes first
+  const solutions::Visitor filter = [&](Solution solution) {
+    return !solutions::is_first_of_orbit(solution) || visit(solution);
+  };
+  return solutions::Lister(n, filter, options.stop).list_from(0, open);
+}

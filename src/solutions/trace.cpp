@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "board/square.hpp"
+#include "core/squares.hpp"
 
 namespace nqueens::solutions {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/mask.hpp"
+#include "core/mask.hpp"
 
 namespace nqueens::solutions {
 

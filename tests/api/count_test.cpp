@@ -115,15 +115,22 @@ TEST(Library, ListsAndTestsTheDevices) {
   EXPECT_EQ(tested, "cpu");
 }
 
-// A program that was linked against libnqueens.so.3 has these sizes built in. See docs/library.md before changing one.
-TEST(Library, KeepsItsBinaryInterface) {
-  const std::vector<std::size_t> sizes{
-      sizeof(Board),         sizeof(Count),        sizeof(Options),        sizeof(Progress),  sizeof(Result),
-      sizeof(ListOptions),   sizeof(UniqueCounts), sizeof(Estimate),       sizeof(BuildInfo), sizeof(CardInfo),
-      sizeof(DeviceList),    sizeof(Contribution), sizeof(Dispute),        sizeof(RunStatus), sizeof(RunExport),
-      sizeof(VerifyOptions), sizeof(Findings),     sizeof(SymmetricCounts)};
-  EXPECT_EQ(sizes, (std::vector<std::size_t>{264, 16, 248, 24, 88, 16, 64, 64, 128, 128, 96, 192, 64, 568, 104, 112,
-                                             208, 32}));
+// A field that was added anywhere but at the end would change what these mean.
+TEST(Library, InitialisersWrittenForTheFirstReleaseKeepTheirMeaning) {
+  const test::Scratch scratch;
+  const auto shard = [&](std::uint64_t index) {
+    return Options{
+        Method::kDfs, Device::kCpu, {}, 1, 4, Symmetry::kMirror, 1 << 20, RecordRun{scratch.path(), {index, 2}}};
+  };
+  const Result half = try_count(Board(10), shard(0));
+  EXPECT_FALSE(half.total);
+  EXPECT_EQ(half.threads, 1);
+  EXPECT_EQ(run_status(scratch.path()).scheme, "dfs-mirror");
+  EXPECT_EQ(run_status(scratch.path()).unfinished_shards, std::vector<std::uint64_t>{1});
+  EXPECT_EQ(count(10, shard(1)), 724);
+  const Findings findings = verify_run(scratch.path(), {3, 7});
+  EXPECT_EQ(findings.compared, 3);
+  EXPECT_EQ(findings.seed, 7);
 }
 
 }  // namespace

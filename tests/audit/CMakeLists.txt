@@ -1,2 +1,2 @@
-nqueens_test(audit SOURCES foreign_values_test.cpp published_test.cpp trust_test.cpp USES nqueens_audit)
+nqueens_test(audit SOURCES foreign_file_test.cpp trust_test.cpp USES nqueens_audit)
 nqueens_fuzzer(foreign_file SOURCES foreign_file_fuzz.cpp USES nqueens_audit SEEDS seeds)

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <string>
 
-#include "audit/file_checks.hpp"
+#include "audit/foreign_file.hpp"
 #include "nqueens/errors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

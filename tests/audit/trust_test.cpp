@@ -8,7 +8,7 @@
 #include <random>
 
 #include "audit/verify.hpp"
-#include "base/machine.hpp"
+#include "core/machine.hpp"
 #include "support/scratch.hpp"
 
 namespace nqueens::audit {
@@ -17,24 +17,24 @@ namespace {
 using ledger::Source;
 
 /// The usual engine first.
-std::vector<std::string> engines_of(const CountingMethod& method, const Board& board, Processor processor) {
-  std::vector<std::string> names{method.usual_engine(processor).name};
-  for (const AuditEngine& engine : method.audit_engines(board, processor)) names.push_back(engine.id.name);
+std::vector<std::string> engines_of(const CountingMethod& method, const Board& board, DeviceKind device_kind) {
+  std::vector<std::string> names{method.usual_engine(device_kind)};
+  for (const AuditEngine& engine : method.audit_engines(board, device_kind)) names.push_back(engine.name);
   return names;
 }
 
 TEST(Trust, KnowsEveryEngineAndEveryCpuHasTwoOpinions) {
   for (const MethodRow& row : method_table()) {
     for (const Board& board : {Board(8), Board(9), Board(8).block({0, 0})}) {
-      for (const Processor processor : {Processor::kCpu, Processor::kCuda}) {
+      for (const DeviceKind device_kind : {DeviceKind::kCpu, DeviceKind::kCuda}) {
         ledger::Opinions all = 0;
-        for (const std::string& name : engines_of(*row.method, board, processor)) {
+        for (const std::string& name : engines_of(*row.method, board, device_kind)) {
           const ledger::Opinions opinion = ledger::opinion_of(name, make_job(board, {.method = row.id})->scheme);
           EXPECT_NE(opinion, 0) << name;
-          EXPECT_EQ(ledger::is_on_cpu({.engine = name}), processor == Processor::kCpu) << name;
+          EXPECT_EQ(ledger::is_on_cpu({.engine = name}), device_kind == DeviceKind::kCpu) << name;
           all |= opinion;
         }
-        EXPECT_EQ(std::popcount(all), processor == Processor::kCpu ? 2 : 1);
+        EXPECT_EQ(std::popcount(all), device_kind == DeviceKind::kCpu ? 2 : 1);
       }
     }
   }
@@ -50,8 +50,8 @@ class RandomRun {
     for (std::size_t file = 0, files = 1 + below(6); file < files; ++file) {
       const std::size_t device = below(4);
       const std::vector<std::string> engines =
-          engines_of(method, job->board, device < 2 ? Processor::kCuda : Processor::kCpu);
-      const std::array<std::string, 4> names{"GPU 0", "GPU 1", "a CPU", processor_name()};
+          engines_of(method, job->board, device < 2 ? DeviceKind::kCuda : DeviceKind::kCpu);
+      const std::array<std::string, 4> names{"GPU 0", "GPU 1", "a CPU", cpu_name()};
       Source source{.id = std::to_string(file),
                     .host = host_name(),
                     .device = names.at(device),
@@ -112,8 +112,8 @@ TEST(Trust, OneFaultNeverBeatsARightValueAndNeverSurvivesAnAuditOnACpu) {
       ASSERT_NE(saved.ledger.support(position), ledger::Support::kConfirmed);
       has_hidden_error = true;
     }
-    const Findings findings = verify(saved, {.sample = std::nullopt}, options);
-    ASSERT_EQ(saved.ledger.total(), total);
+    const Findings findings = verify_run(saved.folder, {.sample = std::nullopt}, options);
+    ASSERT_EQ(run_status(saved.folder).total, total);
     ASSERT_EQ(findings.compared + findings.inherited, run.right.size());
     ASSERT_FALSE(has_hidden_error && findings.passed());
     with_mismatches += findings.mismatches > 0 ? 1 : 0;
@@ -124,7 +124,7 @@ TEST(Trust, OneFaultNeverBeatsARightValueAndNeverSurvivesAnAuditOnACpu) {
 TEST(Sample, DrawsByValueAndByCostAndLeavesEveryItemAChance) {
   std::array<int, 4> drawn{};
   for (std::uint64_t seed = 0; seed < 10000; ++seed) {
-    std::vector<Lottery::Item> items{{0, 0, 1e-9}, {1, 300, 1e-9}, {2, 100, 1e-9}, {3, 0, 1}};
+    std::vector<WeightedDraw::Item> items{{0, 0, 1e-9}, {1, 300, 1e-9}, {2, 100, 1e-9}, {3, 0, 1}};
     Findings findings;
     draw_sample(items, std::identity(), {.sample = 1, .seed = seed}, {}, findings);
     ++drawn.at(items.at(0).id);

@@ -143,9 +143,9 @@ class Bench(CommandTest):
             "as 0", self.bench(words, self.script("print('92 in 0.00')"), "--external-time=mine=in {s}").stdout
         )
 
-    def test_a_program_keeps_a_name_that_a_later_engine_has_too(self):
-        text = self.bench("8 --engines baseline-cuda --format csv", "--external=baseline-cuda=echo 92 {n}").stdout
-        self.assertEqual([row["kind"] for row in csv.DictReader(io.StringIO(text))], ["external"])
+    def test_a_program_cannot_take_the_name_of_an_engine(self):
+        for name in ("baseline", "baseline-cuda", "split-cpu"):
+            self.assert_fails(f"bench 8 --external={name}=echo,{{n}}", 2, "one of our engines")
 
     def test_an_interrupt_keeps_finished_rows_and_nothing_older(self):
         self.bench("6..7 --engines dfs-cpu --threads 1,2 --out out")

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "base/clock.hpp"
-#include "base/files.hpp"
+#include "core/clock.hpp"
+#include "core/files.hpp"
 #include "support/scratch.hpp"
 
 namespace nqueens::bench {
@@ -41,7 +41,7 @@ TEST_F(MeterTest, AddsThePackagesAloneAndFollowsAWrap) {
     pause(0.03, {});
   });
   EXPECT_EQ(energy.cpu_joules, 6);
-  EXPECT_FALSE(energy.card_joules || energy.card_mhz);
+  EXPECT_FALSE(energy.gpu_joules || energy.gpu_mhz);
   EXPECT_TRUE(meter.gaps().empty());
 }
 

@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "bench/comparison.hpp"
 #include "bench/external.hpp"
-#include "bench/figures.hpp"
-#include "bench/merge.hpp"
-#include "bench/paper.hpp"
-#include "bench/published_times.hpp"
-#include "bench/records.hpp"
-#include "bench/table.hpp"
+#include "bench/output.hpp"
+#include "bench/results.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
@@ -18,7 +13,7 @@ namespace {
 
 Series cpu(Method method, int threads) { return {.engine = "cpu", .method = method, .threads = threads}; }
 
-Series card(Method method, bool simulated = false) {
+Series gpu(Method method, bool simulated = false) {
   return {.kind = Series::Kind::kCuda, .engine = "card", .method = method, .gpus = 1, .simulated = simulated};
 }
 
@@ -32,8 +27,8 @@ testing::AssertionResult has(const std::string& text, std::string_view part) {
 TEST(Speedups, AreOverTheBaselineAndOverTheSameMethodOnAllCores) {
   std::vector<Row> rows{timed(cpu(Method::kBaseline, 1), 12, 100), timed(cpu(Method::kSplit, 1), 12, 40),
                         timed(cpu(Method::kSplit, 4), 12, 10),     timed(cpu(Method::kDfs, 4), 12, 5),
-                        timed(card(Method::kSplit), 12, 2),        timed(card(Method::kSplit), 13, 4),
-                        timed(card(Method::kSplit, true), 12, 1)};
+                        timed(gpu(Method::kSplit), 12, 2),         timed(gpu(Method::kSplit), 13, 4),
+                        timed(gpu(Method::kSplit, true), 12, 1)};
   Results results{.rows = rows};
   add_speedups(results, 4);
   rows = results.rows;
@@ -60,8 +55,8 @@ TEST(Speedups, TheBaselinesWarmUpIsExtrapolatedUnlessItIsTiny) {
 
 TEST(Reference, IsTheMostLikeSeriesAndElseTheFastest) {
   Results results{.rows = {timed(cpu(Method::kDfs, 1), 12, 40), timed(cpu(Method::kDfs, 4), 12, 12),
-                           timed({.engine = "other", .threads = 1}, 12, 8), timed(card(Method::kSplit), 12, 2),
-                           timed(card(Method::kSplit, true), 12, 2), timed(card(Method::kSplit), 13, 2)},
+                           timed({.engine = "other", .threads = 1}, 12, 8), timed(gpu(Method::kSplit), 12, 2),
+                           timed(gpu(Method::kSplit, true), 12, 2), timed(gpu(Method::kSplit), 13, 2)},
                   .reference = "cpu"};
   const auto speedups = [&] {
     add_over_reference(results);
@@ -77,7 +72,7 @@ TEST(Reference, IsTheMostLikeSeriesAndElseTheFastest) {
 
 TEST(Reference, AWholeProcessIsSetAgainstOursWithStartUpAndAKernelWithout) {
   Results results{
-      .rows = {timed(card(Method::kSplit), 12, 1), timed({.kind = Series::Kind::kExternal, .engine = "mine"}, 12, 6)},
+      .rows = {timed(gpu(Method::kSplit), 12, 1), timed({.kind = Series::Kind::kExternal, .engine = "mine"}, 12, 6)},
       .reference = "mine"};
   EXPECT_TRUE(has(to_text(make_table(results)), "our start-up is missing"));
   results.rows[0].process_seconds = 3;
@@ -104,9 +99,8 @@ TEST(Efficiency, IsAgainstTheFewestThreadsOnTheSameBoard) {
 
 TEST(Merge, NamesNoMoreOfAMachineThanTellsSeriesApart) {
   const auto study = [](const char* host, const char* model, int n, double seconds) {
-    const std::string cards = std::string("cuda:0 ") + model + " (compute capability 9.0, 132 SMs, 81000 MiB)";
-    return Results{.origins = {{{{"host", host}, {"cards", cards}}}},
-                   .rows = {timed(card(Method::kSplit), n, seconds)}};
+    const std::string gpus = std::string("cuda:0 ") + model + " (compute capability 9.0, 132 SMs, 81000 MiB)";
+    return Results{.origins = {{{{"host", host}, {"cards", gpus}}}}, .rows = {timed(gpu(Method::kSplit), n, seconds)}};
   };
   const auto machines = [&](const Results& other) {
     std::string names;
@@ -133,10 +127,10 @@ TEST(Paper, HasOneUnitAndLeavesNoSeriesOffThePage) {
 
 TEST(Paper, GivesEachGpuItsSpeedupOverAllCores) {
   Results results{.rows = {timed(cpu(Method::kSplit, 1), 12, 90), timed(cpu(Method::kSplit, 4), 12, 30),
-                           timed(card(Method::kDfs), 12, 1), timed(card(Method::kSplit, true), 12, 1)}};
+                           timed(gpu(Method::kDfs), 12, 1), timed(gpu(Method::kSplit, true), 12, 1)}};
   add_speedups(results, 4);
   EXPECT_EQ(paper_gpu_speedups(results), "");
-  results.rows.push_back(timed(card(Method::kSplit), 12, 2));
+  results.rows.push_back(timed(gpu(Method::kSplit), 12, 2));
   add_speedups(results, 4);
   EXPECT_TRUE(has(paper_gpu_speedups(results), "12 &      15.0 \\\\"));
 }
@@ -147,14 +141,14 @@ TEST(Earlier, OnlyAChangeLargerThanTheNoiseIsMarked) {
                            timed(series, 15, 1), timed(cpu(Method::kSplit, 2), 12, 9)}};
   add_earlier(results, {.rows = {{series, 12, 1}, {series, 13, 1, {}, 0.1}, {series, 14, 1, {}, 0.3}}});
   const std::vector<Row>& rows = results.rows;
-  EXPECT_FALSE(rows[0].earlier.value().changed);
-  EXPECT_TRUE(rows[1].earlier.value().changed);
-  EXPECT_FALSE(rows[2].earlier.value().changed);
-  EXPECT_FALSE(rows[3].earlier || rows[4].earlier);
+  EXPECT_FALSE(rows[0].changed.value());
+  EXPECT_TRUE(rows[1].changed.value());
+  EXPECT_FALSE(rows[2].changed.value());
+  EXPECT_FALSE(rows[3].earlier_seconds || rows[4].earlier_seconds);
 }
 
 TEST(Reports, FlagSimulatedAndPublishedRowsInEveryFormat) {
-  Results results{.rows = {timed(card(Method::kSplit, true), 22, 1)}};
+  Results results{.rows = {timed(gpu(Method::kSplit, true), 22, 1)}};
   add_published_times(results.rows, 22, 22);
   ASSERT_EQ(results.rows.size(), 3);
   const Table table = make_table(results);
@@ -241,7 +235,9 @@ TEST(External, ItsOwnTimeIsTheLastNumberThatFitsThePattern) {
 }
 
 TEST(External, WordsAreGroupedAsInAShellAndNothingIsExpanded) {
-  const External external = parse_external(R"(mine=sh  'a b' "c \"d\"" e\ f '' $HOME ; n={n}{n})");
+  std::vector<External> externals;
+  add_external(R"(mine=sh  'a b' "c \"d\"" e\ f '' $HOME ; n={n}{n})", externals);
+  const External& external = externals.at(0);
   EXPECT_EQ(external.name, "mine");
   EXPECT_EQ(filled_in({.program = external}, 8).words,
             (std::vector<std::string>{"sh", "a b", "c \"d\"", "e f", "", "$HOME", ";", "n=88"}));

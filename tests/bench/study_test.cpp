@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "audit/published.hpp"
 #include "nqueens/errors.hpp"
+#include "run/published.hpp"
 #include "support/errors.hpp"
 
 namespace nqueens::bench {
@@ -147,8 +147,8 @@ TEST_F(StudyTest, OurStartUpIsTimedOnlyBesideAnotherProgram) {
 TEST_F(StudyTest, AnEnergyIsGivenOnlyIfEveryRepeatHasOne) {
   settings_ = {.sizes = {8}, .engines = {"baseline"}, .repeat = 3};
   rig_.adjust = [&](const Series&, const TrialRequest&, Trial& trial) {
-    trial.energy = {.joules = rig_.calls.size(), .card_mhz = 1000};
-    if (rig_.calls.size() == 4) trial.energy = {.joules = 4, .cpu_joules = 4, .card_mhz = 900, .throttling = {"heat"}};
+    trial.energy = {.joules = rig_.calls.size(), .gpu_mhz = 1000};
+    if (rig_.calls.size() == 4) trial.energy = {.joules = 4, .cpu_joules = 4, .gpu_mhz = 900, .throttling = {"heat"}};
   };
   const Energy energy = run().rows.at(0).energy;
   EXPECT_EQ(energy.joules, 4);  // of the calls 3, 4 and 5
@@ -177,15 +177,15 @@ TEST_F(StudyTest, SkipsBoardsThatDoNotAllowTheDepthOrHaveNoPublishedCount) {
   settings_ = {.sizes = sizes_between(12, 32), .engines = {"dfs-cpu"}, .depths = {14}, .budget = 1e30};
   const Results results = run();
   EXPECT_EQ(results.rows.front().n, 14);
-  EXPECT_TRUE(audit::published_total(results.rows.back().n));
-  EXPECT_FALSE(audit::published_total(results.rows.back().n + 1));
+  EXPECT_TRUE(published_total(results.rows.back().n));
+  EXPECT_FALSE(published_total(results.rows.back().n + 1));
 }
 
 TEST(Series, EachListSweepsTheEnginesThatItAppliesTo) {
-  const std::vector<cuda::Card> cards{{.simulated = true}, {.simulated = true}};
+  const std::vector<cuda::Gpu> gpus{{.simulated = true}, {.simulated = true}};
   std::vector<std::string> labels;
   for (const Series& series :
-       list_series({.threads = {1, 8}, .depths = {6}, .symmetries = {Symmetry::kNone}}, cards, 4)) {
+       list_series({.threads = {1, 8}, .depths = {6}, .symmetries = {Symmetry::kNone}}, gpus, 4)) {
     labels.push_back(label_of(series));
   }
   EXPECT_EQ(labels, (std::vector<std::string>{
@@ -193,7 +193,7 @@ TEST(Series, EachListSweepsTheEnginesThatItAppliesTo) {
                         "dfs-cpu, 1 thread, depth 6, symmetry none", "dfs-cpu, 8 threads, depth 6, symmetry none",
                         "dfs-cuda, 2 cards, depth 6, symmetry none (simulated)", "split-cpu, 1 thread",
                         "split-cpu, 8 threads", "split-cuda, 2 cards (simulated)"}));
-  EXPECT_TRUE(test::is_refused([&] { list_series({.gpus = {3}}, cards, 4); }, "this machine has 2"));
+  EXPECT_TRUE(test::is_refused([&] { list_series({.gpus = {3}}, gpus, 4); }, "this machine has 2"));
 }
 
 TEST(Load, OtherWorkOrLostTimeDisturbs) {

@@ -68,7 +68,7 @@ class Ledger(CommandTest):
         self.assert_prints("16 --unique --run r", 1846955)
         self.assertEqual(contents(self.folder / "r/half-turn"), before)
         self.assert_fails("23 --symmetric --run wide --threads 1 --time-limit 1ms", 3, "the same command resumes")
-        self.assert_fails("8 --symmetric --place a1", 2, "takes no --place")
+        self.assert_fails("8 --symmetric --place a1", 2, "--place excludes --symmetric")
 
     def test_the_symmetric_counts_share_a_folder_only_with_their_own_board(self):
         self.nqueens("9 --run nine")

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/text.hpp"
+#include "core/text.hpp"
 #include "nqueens/board.hpp"
 #include "nqueens/errors.hpp"
 
@@ -51,7 +51,7 @@ TEST(Values, ReadSizesInPowersOf1024) {
   }
 }
 
-TEST(Values, ReadCardsByNumber) {
+TEST(Values, ReadGpusByNumber) {
   Options options;
   parse_device("cuda:2,0", options);
   EXPECT_EQ(options.cards, (std::vector{2, 0}));

@@ -60,7 +60,7 @@ class Toolchain(unittest.TestCase):
     def test_no_card(self):
         self.expect("system -DNQUEENS_CUDA=OFF", "for the CPU alone: there is no nvcc")
         self.add_nvcc("13.0")
-        self.expect("system -DCMAKE_CUDA_ARCHITECTURES=90", "no card is visible.*9.0.*NQUEENS_CARDS")
+        self.expect("system -DCMAKE_CUDA_ARCHITECTURES=90", "no GPU is visible.*9.0.*NQUEENS_CARDS")
 
     def test_no_card_and_an_old_nvcc(self):
         self.add_nvcc("11.8")

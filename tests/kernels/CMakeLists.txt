@@ -1,17 +1,17 @@
-nqueens_test(kernels SOURCES runtime_test.cpp USES nqueens_kernels CUDA)
+nqueens_test(kernels SOURCES runtime_test.cpp USES nqueens_methods CUDA)
 
-nqueens_test(baseline_cuda SOURCES baseline_test.cpp ../methods/baseline_suite.cpp USES nqueens_kernels nqueens_oracle CUDA)
+nqueens_test(baseline_cuda SOURCES baseline_test.cpp ../methods/baseline_suite.cpp USES nqueens_methods nqueens_oracle CUDA)
 
-nqueens_test(dfs_cuda SOURCES dfs_test.cpp USES nqueens_kernels nqueens_dfs_suite CUDA LONG)
+nqueens_test(dfs_cuda SOURCES dfs_test.cpp USES nqueens_methods nqueens_dfs_suite CUDA LONG)
 
-nqueens_test(split_cuda SOURCES split_test.cpp USES nqueens_kernels nqueens_split_checks CUDA LONG)
+nqueens_test(split_cuda SOURCES split_test.cpp USES nqueens_methods nqueens_split_checks CUDA LONG)
 # CI runs this one of its long tests, which takes gpusim two minutes.
 if(TARGET split_cuda_test)
   set(test_CUDA ON)
   nqueens_add_test(large_ring_long $<TARGET_FILE:split_cuda_test> --gtest_filter=LongRing*)
 endif()
 
-nqueens_test(split_sharing SOURCES split_sharing_test.cpp USES nqueens_kernels)
+nqueens_test(split_sharing SOURCES split_sharing_test.cpp USES nqueens_methods)
 
 nqueens_python_test(launches launches_test.py SIMULATED)
 
@@ -32,7 +32,7 @@ endif()
 if(gpusim)
   # Its functions replace those of the shared CUDA runtime, and the pipeline's naps.
   add_library(device_model OBJECT ../../bench/device_model.cpp ../../bench/task_nodes.cpp)
-  target_link_libraries(device_model PUBLIC nqueens_devices)
+  target_link_libraries(device_model PUBLIC nqueens_run)
   target_link_options(device_model INTERFACE LINKER:--wrap=nanosleep)
   nqueens_warnings(device_model)
   nqueens_test(rtx5090_model SOURCES device_model_test.cpp USES device_model SIMULATED
@@ -47,8 +47,8 @@ endif()
 
 nqueens_python_test(mutation mutation_test.py SIMULATED)
 
-nqueens_test(simulated_cards SOURCES simulated_cards_test.cpp USES nqueens_kernels SIMULATED)
-if(TARGET simulated_cards_test)
-  target_compile_definitions(simulated_cards_test PRIVATE
+nqueens_test(simulated_gpus SOURCES simulated_gpus_test.cpp USES nqueens_methods SIMULATED)
+if(TARGET simulated_gpus_test)
+  target_compile_definitions(simulated_gpus_test PRIVATE
     NQUEENS_HAS_CODE_FOR_75=$<IN_LIST:75,$<TARGET_PROPERTY:nqueens_kernels,CUDA_ARCHITECTURES>>)
 endif()

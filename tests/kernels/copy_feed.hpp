@@ -1,4 +1,4 @@
-// A feed with no search, to test the pipeline alone: the totals are given, and a copy on the card stands for the
+// A feed with no search, to test the pipeline alone: the totals are given, and a copy on the GPU stands for the
 // kernel.
 #pragma once
 
@@ -39,8 +39,9 @@ class CopyFeed final : public cuda::Feed {
     launch.whole_units = ++next_;
   }
 
-  void enqueue(const cuda::LaunchSite& site) override {
-    cuda::check(cudaMemcpyAsync(site.totals, site.input, bytes_, cudaMemcpyDeviceToDevice, site.stream), "copy");
+  void enqueue(const cuda::LaunchBuffers& buffers) override {
+    cuda::check(cudaMemcpyAsync(buffers.totals, buffers.input, bytes_, cudaMemcpyDeviceToDevice, buffers.stream),
+                "copy");
   }
 
  private:
@@ -52,7 +53,7 @@ class CopyFeed final : public cuda::Feed {
 };
 
 inline cuda::Pipeline copying_pipeline(const std::vector<CopyFeed::Totals>& units, const cuda::Segment& segment = {}) {
-  return {cuda::find_cards().cards.at(0), std::make_unique<CopyFeed>(units, segment), 1};
+  return {cuda::find_gpus().gpus.at(0), std::make_unique<CopyFeed>(units, segment), 1};
 }
 
 /// Runs all the units as one batch.

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "devices/gpu_forecast.hpp"
+#include "run/estimate.hpp"
 
 namespace nqueens {
 namespace {
@@ -15,7 +15,7 @@ double seconds_for(int n) { return n == 24 ? 7 : n == 28 ? 9e3 : n == 30 ? 4e5 :
 
 /// gpusim's settings decide which GPU it is.
 Assignment on_the_model(int n, Method method = Method::kSplit) {
-  return {whole_count(Board(n), {.method = method}), {{cuda::find_cards().cards.at(0)}}};
+  return {whole_count(Board(n), {.method = method}), {{cuda::find_gpus().gpus.at(0)}}};
 }
 
 TEST(DeviceModel, AWholeCountKeepsTheGpuBusy) {

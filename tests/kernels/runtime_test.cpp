@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "copy_feed.hpp"
-#include "kernels/runtime/overrides.hpp"
+#include "kernels/runtime/settings.hpp"
 
 namespace nqueens::cuda {
 namespace {
@@ -56,17 +56,18 @@ TEST(Pipeline, ALaunchWhoseProbesHaveAnotherSumIsAFault) {
   EXPECT_THROW(add_up({{3, 4}, {3, 5}}, {.expected = 7}), DeviceError);
 }
 
-/// The length of a launch, once the sizer has learnt a card whose SMs are `speed` times as fast as it was told.
-double settled_seconds(const Card& card, double speed) {
-  LaunchSizer sizer(card, 1e6);
-  const double rate = 1e6 * card.multiprocessors * speed;
+/// The length of a launch, once the sizer has learnt a GPU whose SMs are `speed` times as fast as it was told.
+double settled_seconds(const Gpu& gpu, double speed) {
+  LaunchSizer sizer(gpu, 1e6);
+  const double rate = 1e6 * gpu.multiprocessors * speed;
   for (int launch = 0; launch < 20; ++launch) sizer.observe(sizer.budget(), sizer.budget() / rate);
   sizer.observe(1, 1e-4);
   return sizer.budget() / rate;
 }
 
 TEST(LaunchSizer, StartsSmallAndSettlesAtItsTarget) {
-  EXPECT_DOUBLE_EQ(LaunchSizer({.multiprocessors = 170}, 1e6).budget(), 1e-4 * 170e6);
+  // Even a GPU that is a thousand times slower than was guessed ends its first launch in time.
+  EXPECT_LE(LaunchSizer({.multiprocessors = 170}, 1e6).budget() / (170e6 / 1000), 0.15);
   for (const double speed : {0.001, 1.0, 100.0}) {
     EXPECT_NEAR(settled_seconds({.multiprocessors = 170}, speed), 0.15, 1e-3);
     EXPECT_NEAR(settled_seconds({.multiprocessors = 170, .drives_display = true}, speed), 0.02, 1e-3);

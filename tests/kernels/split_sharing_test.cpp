@@ -1,15 +1,15 @@
-// How the host shares tables out for a card: chains, tracks, sweeps and the cells of a table. None of it needs a card.
+// How the host shares tables out for a GPU: chains, tracks, sweeps and the cells of a table. None of it needs a GPU.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <set>
 #include <vector>
 
-#include "kernels/split/host/cell_index.hpp"
-#include "kernels/split/host/chains.hpp"
-#include "kernels/split/host/tracks.hpp"
+#include "kernels/split/launch.hpp"
+#include "methods/split/gpu/chains.hpp"
+#include "methods/split/gpu/tracks.hpp"
 
-namespace nqueens::cuda::split_kernel {
+namespace nqueens::cuda::split_gpu {
 namespace {
 
 Geometry widest(int n, Indexing indexing = Indexing::kDirect) {
@@ -19,15 +19,15 @@ Geometry widest(int n, Indexing indexing = Indexing::kDirect) {
 }
 
 TEST(Chains, SearchOneTableForEachMemberOfARingAndOneMore) {
-  const StepMaker maker(widest(24));
+  const PassRows passes = lay_out_passes(widest(24));
   for (const Mask name : {0x2497b, 0xaeddd, 0x8e5b7}) {
     split::Plan plan = split::make_plan(24, Part::kRing, name, true);
     plan.may_mirror = false;
-    ChainCutter cutter(maker, plan);
+    ChainCutter cutter(passes, plan);
     Chain chain;
     cutter.cut(split::Plan::kMaxTables, chain);
     EXPECT_EQ(chain.members, 24) << name;
-    EXPECT_EQ(chain.steps.size(), 25) << name;
+    EXPECT_EQ(chain.specs.size(), 25) << name;
   }
 }
 
@@ -80,4 +80,4 @@ TEST(Cells, AreDistinctForAllSetsWithinAWindow) {
 }
 
 }  // namespace
-}  // namespace nqueens::cuda::split_kernel
+}  // namespace nqueens::cuda::split_gpu

@@ -1,123 +1,122 @@
-// The split engine of a card, against published values and against the CPU engine, which fills tables another way.
+// The split engine of a GPU, against published values and against the CPU engine, which fills tables another way.
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "kernels/split/host/engine.hpp"
-#include "kernels/split/host/task_writer.hpp"
-#include "methods/split/spread.hpp"
+#include "core/row_sets.hpp"
+#include "methods/split/gpu/tasks.hpp"
 #include "support/errors.hpp"
 #include "support/reference.hpp"
 #include "support/split_checks.hpp"
 
-namespace nqueens::cuda::split_kernel {
+namespace nqueens::cuda::split_gpu {
 namespace {
 
-const Card& card() {
-  static const Card first = find_cards().cards.at(0);
+const Gpu& gpu() {
+  static const Gpu first = find_gpus().gpus.at(0);
   return first;
 }
 
-Card card_with(std::string_view tuning) {
-  Card tuned = card();
+Gpu gpu_with(std::string_view tuning) {
+  Gpu tuned = gpu();
   tuned.tuning = tuning;
   return tuned;
 }
 
-std::unique_ptr<Engine> card_engine(const Job& job) { return split::kernels().make_engine(job, {}, card(), {}); }
+std::unique_ptr<Engine> gpu_engine(const Job& job) { return split::gpu_method().make_engine(job, {}, gpu(), {}); }
 
-std::vector<Count> on_card(const Job& job, const Tuning& tuning, const split::Settings& settings = {}) {
-  return test::values_of(job, *make_engine(job, settings, card(), tuning));
+std::vector<Count> on_gpu(const Job& job, const Tuning& tuning, const split::Settings& settings = {}) {
+  return test::values_of(job, *make_engine(job, settings, gpu(), tuning));
 }
 
-std::vector<Count> on_card(const Job& job, std::string_view overrides = "") {
-  return on_card(job, tune(job.board.size(), card_with(overrides)));
+std::vector<Count> on_gpu(const Job& job, std::string_view overrides = "") {
+  return on_gpu(job, tune(job.board.size(), gpu_with(overrides)));
 }
 
 std::vector<Count> on_cpu(const Job& job) { return test::values_of(job, *split::make_cpu_engine(job, {}, 2)); }
 
 Job part_job(int n, Part part, const std::vector<Mask>& items) { return split::make_part_job(n, part, items); }
 
-TEST(SplitOnCard, GivesThePublishedTotals) { test::check_totals(card_engine, 0, 14); }
+TEST(SplitOnGpu, GivesThePublishedTotals) { test::check_totals(gpu_engine, 0, 14); }
 
-TEST(SplitOnCard, GivesTheCpusValueForEveryUnit) {
-  for (const int n : {12, 13}) EXPECT_EQ(on_card(split::make_job(n)), on_cpu(split::make_job(n))) << n;
+TEST(SplitOnGpu, GivesTheCpusValueForEveryUnit) {
+  for (const int n : {12, 13}) EXPECT_EQ(on_gpu(split::make_job(n)), on_cpu(split::make_job(n))) << n;
 }
 
-TEST(SplitOnCard, GivesTheCpusTermsAndTheTruePlainCounts) {
+TEST(SplitOnGpu, GivesTheCpusTermsAndTheTruePlainCounts) {
   for (const int n : {9, 10}) {
     std::vector<Mask> canonical;
     for (Mask rows = 0; rows < bit(n); ++rows) {
       if (split::is_canonical(rows, n)) canonical.push_back(rows);
     }
     const Job job = part_job(n, Part::kTerm, canonical);
-    EXPECT_EQ(on_card(job), on_cpu(job)) << n;
-    test::check_against_brute_force(card_engine, n);
+    EXPECT_EQ(on_gpu(job), on_cpu(job)) << n;
+    test::check_against_brute_force(gpu_engine, n);
   }
 }
 
-TEST(SplitOnCard, GivesKnownValuesOfLargeBoards) {
-  test::check_known(card_engine, test::kRings, {0x26d, 0x5eb, 0x4cb, 0x1a5b, 0x3bdf, 0x66b7, 0xc910cf, 0xccc333});
-  test::check_known(card_engine, test::kPlainCounts, {0x8cc4});
-  test::check_known(card_engine, test::kTerms, {0x392181});
-  test::check_known(card_engine, test::kWideTerms, {0x7bfb0001});
-  test::check_chunks(card_engine, {2046, 2037});
+TEST(SplitOnGpu, GivesKnownValuesOfLargeBoards) {
+  test::check_known(gpu_engine, test::kRings, {0x26d, 0x5eb, 0x4cb, 0x1a5b, 0x3bdf, 0x66b7, 0xc910cf, 0xccc333});
+  test::check_known(gpu_engine, test::kPlainCounts, {0x8cc4});
+  test::check_known(gpu_engine, test::kTerms, {0x392181});
+  test::check_known(gpu_engine, test::kWideTerms, {0x7bfb0001});
+  test::check_chunks(gpu_engine, {2046, 2037});
 }
 
-TEST(SplitOnCard, GivesKnownTermsFromN29To31) {
-  test::check_known(card_engine, test::kWideTerms, {0xe79458b, 0xaee3574, 0x2cc059db});
+TEST(SplitOnGpu, GivesKnownTermsFromN29To31) {
+  test::check_known(gpu_engine, test::kWideTerms, {0xe79458b, 0xaee3574, 0x2cc059db});
 }
 
-TEST(SplitOnCard, GivesAKnownRingOfN30WithEveryIndexing) {
+TEST(SplitOnGpu, GivesAKnownRingOfN30WithEveryIndexing) {
   for (const char* tuning : {"", "split.ranked=1", "split.ranked=2"}) {
     SCOPED_TRACE(tuning);
-    const auto tuned = [&](const Job& job) { return split::kernels().make_engine(job, {}, card_with(tuning), {}); };
+    const auto tuned = [&](const Job& job) { return split::gpu_method().make_engine(job, {}, gpu_with(tuning), {}); };
     test::check_known(tuned, test::kRings, {0x6318c63});
   }
 }
 
-TEST(SplitOnCard, GivesAKnownRingOfN32) { test::check_known(card_engine, test::kRings, {0xf0f0f0f}); }
+TEST(SplitOnGpu, GivesAKnownRingOfN32) { test::check_known(gpu_engine, test::kRings, {0xf0f0f0f}); }
 
-TEST(SplitOnCard, TransposedGivesTheTotalsAndTheCpusUnits) {
-  test::check_totals(card_engine, 0, 11, true);
+TEST(SplitOnGpu, TransposedGivesTheTotalsAndTheCpusUnits) {
+  test::check_totals(gpu_engine, 0, 11, true);
   for (const int n : {12, 13, 14}) {
     const Job job = split::make_job(n, true);
-    EXPECT_EQ(on_card(job), on_cpu(job)) << n;
-    EXPECT_EQ(on_card(job, tune(n, card_with("split.ranked=1")), {.share_tables = false}), on_cpu(job)) << n;
+    EXPECT_EQ(on_gpu(job), on_cpu(job)) << n;
+    EXPECT_EQ(on_gpu(job, tune(n, gpu_with("split.ranked=1")), {.share_tables = false}), on_cpu(job)) << n;
   }
 }
 
-TEST(SplitOnCard, TransposedGivesKnownRings) {
-  test::check_known(card_engine, test::kTransposedRings, {0x4b, 0x939, 0x633, 0xd7e, 0x58d2, 0x59bb, 0x10d0b, 0xa2d77});
+TEST(SplitOnGpu, TransposedGivesKnownRings) {
+  test::check_known(gpu_engine, test::kTransposedRings, {0x4b, 0x939, 0x633, 0xd7e, 0x58d2, 0x59bb, 0x10d0b, 0xa2d77});
 }
 
-TEST(SplitOnCard, CountsAnyBoard) { test::check_boards(card_engine, 10); }
+TEST(SplitOnGpu, CountsAnyBoard) { test::check_boards(gpu_engine, 10); }
 
-TEST(SplitOnCard, GivesTheCpusValueForEveryUnitOfABoard) {
+TEST(SplitOnGpu, GivesTheCpusValueForEveryUnitOfABoard) {
   for (const Board& board : {Board(11).block({0, 0}), Board(13).place({9, 2})}) {
     const Job job = split::make_job(board);
-    EXPECT_EQ(on_card(job, "split.ranked=1"), on_cpu(job));
+    EXPECT_EQ(on_gpu(job, "split.ranked=1"), on_cpu(job));
   }
 }
 
-TEST(SplitOnCard, AQueensPlacesInOneRowAddUpToTheEmptyBoard) { test::check_queen_along_row(card_engine, 0x392181, 13); }
+TEST(SplitOnGpu, AQueensPlacesInOneRowAddUpToTheEmptyBoard) { test::check_queen_along_row(gpu_engine, 0x392181, 13); }
 
-TEST(SplitOnCard, NoTuningChangesAValue) {
+TEST(SplitOnGpu, NoTuningChangesAValue) {
   // The short list overflows, so passes are taken again and in parts.
   const Job job = part_job(24, Part::kTerm, {0x3dccb6});
   const std::vector<Count> expected = on_cpu(job);
   ASSERT_GT(expected.at(0), 0);
   for (const char* overrides : {"split.block=96,split.list=256", "split.block=768,split.ranked=1"}) {
-    EXPECT_EQ(on_card(job, overrides), expected) << overrides;
+    EXPECT_EQ(on_gpu(job, overrides), expected) << overrides;
   }
   for (int n = 0; n <= 11; ++n)
-    EXPECT_EQ(on_card(split::make_job(n), "split.ranked=1,split.block=64"), on_cpu(split::make_job(n))) << n;
-  EXPECT_TRUE(test::is_refused([] { tune(20, card_with("split.block=33")); }, "split.block"));
+    EXPECT_EQ(on_gpu(split::make_job(n), "split.ranked=1,split.block=64"), on_cpu(split::make_job(n))) << n;
+  EXPECT_TRUE(test::is_refused([] { tune(20, gpu_with("split.block=33")); }, "split.block"));
 }
 
-TEST(SplitOnCard, TablesInHalvesGiveTheSameValues) {
+TEST(SplitOnGpu, TablesInHalvesGiveTheSameValues) {
   const auto halved = [](const Job& job) {
-    return split::kernels().make_engine(job, {}, card_with("split.ranked=2"), {});
+    return split::gpu_method().make_engine(job, {}, gpu_with("split.ranked=2"), {});
   };
   // The last even column is in a mask's low byte up to n=16, and then in its high byte.
   test::check_totals(halved, 0, 12);
@@ -127,29 +126,29 @@ TEST(SplitOnCard, TablesInHalvesGiveTheSameValues) {
   test::check_known(halved, test::kWideTerms, {0x7bfb0001});
 }
 
-TEST(SplitOnCard, RingsMayBeCutAnywhereOrNotShared) {
+TEST(SplitOnGpu, RingsMayBeCutAnywhereOrNotShared) {
   const Job job = split::make_job(12);
   const std::vector<Count> expected = on_cpu(job);
-  Tuning tuning = tune(12, card());
-  EXPECT_EQ(on_card(job, tuning, {.share_tables = false}), expected);
-  tuning.chain_work = 0;
+  Tuning tuning = tune(12, gpu());
+  EXPECT_EQ(on_gpu(job, tuning, {.share_tables = false}), expected);
+  tuning.task_sm_seconds = 0;
   tuning.most_tasks = 7;
-  EXPECT_EQ(on_card(job, tuning), expected);
+  EXPECT_EQ(on_gpu(job, tuning), expected);
 }
 
-TEST(SplitOnCard, WindowsGiveTheValuesOfUnsharedTables) {
+TEST(SplitOnGpu, WindowsGiveTheValuesOfUnsharedTables) {
   for (const Job& job : {split::make_job(12), split::make_job(14, true)}) {
-    const std::vector<Count> unshared = on_card(job, tune(job.board.size(), card()), {.share_tables = false});
+    const std::vector<Count> unshared = on_gpu(job, tune(job.board.size(), gpu()), {.share_tables = false});
     for (const char* overrides : {"split.windows=1", "split.windows=2,split.ranked=1", "split.windows=3"}) {
-      EXPECT_EQ(on_card(job, overrides), unshared) << overrides;
+      EXPECT_EQ(on_gpu(job, overrides), unshared) << overrides;
     }
   }
 }
 
-TEST(SplitOnCard, OnlyCountsWithTracksMakeRoomForWindows) {
+TEST(SplitOnGpu, OnlyCountsWithTracksMakeRoomForWindows) {
   const auto usual = [](const Board& board, bool for_audit) {
-    return split::kernels()
-        .tunings(board, {.for_audit = for_audit ? std::optional(AuditEngine()) : std::nullopt}, card())
+    return split::gpu_method()
+        .tunings(board, {.for_audit = for_audit ? std::optional(AuditEngine()) : std::nullopt}, gpu())
         .front();
   };
   EXPECT_TRUE(usual(Board(24), false).ends_with("split.windows=3"));
@@ -157,16 +156,17 @@ TEST(SplitOnCard, OnlyCountsWithTracksMakeRoomForWindows) {
   EXPECT_TRUE(usual(Board(24).block_squares("b1"), false).ends_with("split.windows=1"));
 }
 
-TEST(SplitOnCard, WindowsHoldForRowsAboveThePackedOnes) {
+TEST(SplitOnGpu, WindowsHoldForRowsAboveThePackedOnes) {
   // The second class of one colour has ten queens.
-  test::check_known(card_engine, test::kRings, {0x30c30c3});
+  test::check_known(gpu_engine, test::kRings, {0x30c30c3});
 }
 
-TEST(SplitOnCard, CountsTheLeavesOfBothColours) {
+TEST(SplitOnGpu, CountsTheLeavesOfBothColours) {
   for (const test::Record& record : test::read_table("row_sets")) {
     if (record.mask("rows") != 0x392181) continue;
     const Job job = part_job(24, Part::kPlain, {0x392181});
-    const BatchResult result = split::kernels().make_engine(job, {.count_work = true}, card(), {})->run(job.units, {});
+    const BatchResult result =
+        split::gpu_method().make_engine(job, {.count_work = true}, gpu(), {})->run(job.units, {});
     EXPECT_EQ(result.values.at(0), record.count("plain"));
     EXPECT_EQ(result.work.of(kLeaves), record.count("white") + record.count("black"));
     return;
@@ -174,9 +174,9 @@ TEST(SplitOnCard, CountsTheLeavesOfBothColours) {
   FAIL() << "the row set is gone from the table";
 }
 
-TEST(SplitOnCard, AStopLeavesOnlyWholeUnits) {
+TEST(SplitOnGpu, AStopLeavesOnlyWholeUnits) {
   const Job job = split::make_job(14);
-  Tuning tuning = tune(14, card());
+  Tuning tuning = tune(14, gpu());
   tuning.most_tasks = 3;
   std::stop_source stop;
   double done = 0;
@@ -184,7 +184,7 @@ TEST(SplitOnCard, AStopLeavesOnlyWholeUnits) {
     done += cost;
     if (done > cost_of(job.units) / 10) stop.request_stop();
   };
-  const BatchResult result = make_engine(job, {}, card(), tuning)->run(job.units, {stop.get_token(), stop_at_a_tenth});
+  const BatchResult result = make_engine(job, {}, gpu(), tuning)->run(job.units, {stop.get_token(), stop_at_a_tenth});
   const std::vector<Count> expected = on_cpu(job);
   EXPECT_FALSE(result.values.back());
   Count finished;
@@ -197,7 +197,7 @@ TEST(SplitOnCard, AStopLeavesOnlyWholeUnits) {
 }
 
 Count sampled(const Job& job, const Sample& sample, std::string_view tuning = "") {
-  return test::total_of(job, *split::kernels().make_engine(job, {}, card_with(tuning), sample));
+  return test::total_of(job, *split::gpu_method().make_engine(job, {}, gpu_with(tuning), sample));
 }
 
 TEST(SplitSample, StandsForTheWholeBoard) {
@@ -213,10 +213,10 @@ TEST(SplitSample, IsTheSameUnderEveryTuning) {
   const Job job = split::make_job(22);
   const Count usual = sampled(job, {2e-5});
   EXPECT_GT(usual, 0);
-  const std::vector<std::string> tunings = tunings_to_try(22, card(), true);
+  const std::vector<std::string> tunings = tunings_to_try(22, gpu(), true);
   EXPECT_GT(tunings.size(), 1);
   for (const std::string& tuning : tunings) EXPECT_EQ(sampled(job, {2e-5}, tuning), usual) << tuning;
-  EXPECT_EQ(tunings_to_try(22, card_with("split.block=96"), true),
+  EXPECT_EQ(tunings_to_try(22, gpu_with("split.block=96"), true),
             std::vector<std::string>{"split.block=96,split.ranked=0,split.windows=3"});
 }
 
@@ -224,7 +224,7 @@ TEST(SplitTasks, ReportTheWholeCostOfAJob) {
   for (const Job& job :
        {split::make_job(17), split::make_job(18), split::make_job(17, true), split::make_job(18, true)}) {
     const int n = job.board.size();
-    const JobContext context(job, true, tune(n, card()));
+    const JobContext context(job, true, tune(n, gpu()));
     TaskWriter writer(context, job.units);
     const double cost = cost_of(job.units);
     double reported = 0;
@@ -236,9 +236,9 @@ TEST(SplitTasks, ReportTheWholeCostOfAJob) {
   }
 }
 
-TEST(SplitTasks, FillTheCardOnTheSmallestBudget) {
+TEST(SplitTasks, FillTheGpuOnTheSmallestBudget) {
   const Job job = split::make_job(20);
-  const JobContext context(job, true, tune(20, card()));
+  const JobContext context(job, true, tune(20, gpu()));
   TaskWriter writer(context, job.units);
   Launch launch;
   writer.write(1e-12, launch);
@@ -247,7 +247,7 @@ TEST(SplitTasks, FillTheCardOnTheSmallestBudget) {
 
 TEST(SplitSteps, EveryTableThatMayFitHasRoomInAStep) {
   for (int n = 1; n <= kMaxSize; ++n) {
-    EXPECT_LE(tune(n, card_with("split.list=256")).geometry.triple_lists, kMaxTriplePasses);
+    EXPECT_LE(tune(n, gpu_with("split.list=256")).geometry.triple_lists, kMaxTriplePasses);
     for (int queens = kMostQueens + 1; queens <= n; ++queens) {
       if (n % 2 == 0 && queens % 2 == 1) continue;  // unbalanced
       const Mask outermost = full_mask(queens / 2) | reversed(full_mask((queens + 1) / 2), n);
@@ -256,26 +256,26 @@ TEST(SplitSteps, EveryTableThatMayFitHasRoomInAStep) {
   }
 }
 
-TEST(LongRingOnCard, TransposedGivesALargeRingOfN30) {
-  test::check_known(card_engine, test::kTransposedRings, {0x145eeeb});
+TEST(LongRingOnGpu, TransposedGivesALargeRingOfN30) {
+  test::check_known(gpu_engine, test::kTransposedRings, {0x145eeeb});
 }
 
-TEST(LongSplitOnCard, GivesThePublishedTotals) { test::check_totals(card_engine, 15, 18); }
+TEST(LongSplitOnGpu, GivesThePublishedTotals) { test::check_totals(gpu_engine, 15, 18); }
 
-TEST(LongSplitOnCard, TransposedGivesKnownRingsOfWideBoards) {
-  test::check_known(card_engine, test::kTransposedRings, {0xd9a7, 0x156ab, 0x34c162, 0x116ee9, 0x405bfe9, 0x1afa8545});
+TEST(LongSplitOnGpu, TransposedGivesKnownRingsOfWideBoards) {
+  test::check_known(gpu_engine, test::kTransposedRings, {0xd9a7, 0x156ab, 0x34c162, 0x116ee9, 0x405bfe9, 0x1afa8545});
 }
 
-TEST(LongSplitOnCard, AQueensPlacesInOneRowAddUpToTheEmptyBoard) {
-  for (const int row : {0, 11, 12}) test::check_queen_along_row(card_engine, 0x392181, row);
+TEST(LongSplitOnGpu, AQueensPlacesInOneRowAddUpToTheEmptyBoard) {
+  for (const int row : {0, 11, 12}) test::check_queen_along_row(gpu_engine, 0x392181, row);
 }
 
-TEST(LongSplitOnCard, GivesEveryKnownValue) {
-  test::check_known(card_engine, test::kRings, test::all_keys(test::kRings));
-  test::check_known(card_engine, test::kTerms, test::all_keys(test::kTerms));
-  test::check_known(card_engine, test::kPlainCounts, {0x3dccb6, 0xd16a, 0x5a1843});
-  test::check_chunks(card_engine, {2044, 2039, 2005, 2047, 2045});
+TEST(LongSplitOnGpu, GivesEveryKnownValue) {
+  test::check_known(gpu_engine, test::kRings, test::all_keys(test::kRings));
+  test::check_known(gpu_engine, test::kTerms, test::all_keys(test::kTerms));
+  test::check_known(gpu_engine, test::kPlainCounts, {0x3dccb6, 0xd16a, 0x5a1843});
+  test::check_chunks(gpu_engine, {2044, 2039, 2005, 2047, 2045});
 }
 
 }  // namespace
-}  // namespace nqueens::cuda::split_kernel
+}  // namespace nqueens::cuda::split_gpu

@@ -1,4 +1,4 @@
-"""The Python package, as the wheel installs it, with no card."""
+"""The Python package, as the wheel installs it, with no GPU."""
 
 import hashlib
 import itertools

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from command import CommandTest
 
-NAUCK = Path(__file__).parents[1] / "board/seeds/nauck.txt"
+NAUCK = Path(__file__).parents[1] / "notation/seeds/nauck.txt"
 
 
 class Counts(CommandTest):

@@ -1,5 +1,3 @@
-#include "solutions/listing.hpp"
-
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
@@ -9,8 +7,8 @@
 #include <sstream>
 #include <vector>
 
-#include "solutions/completion.hpp"
-#include "solutions/formats.hpp"
+#include "notation/write_solutions.hpp"
+#include "nqueens/solutions.hpp"
 #include "support/reference.hpp"
 
 namespace nqueens::solutions {
@@ -49,7 +47,7 @@ void brute_force(const Board& board, Columns& above, std::vector<Columns>& found
   }
 }
 
-Visitor collect_into(std::vector<Columns>& found, std::size_t limit = SIZE_MAX) {
+auto collect_into(std::vector<Columns>& found, std::size_t limit = SIZE_MAX) {
   return [&found, limit](Solution solution) {
     found.emplace_back(solution.begin(), solution.end());
     return found.size() < limit;
@@ -58,7 +56,7 @@ Visitor collect_into(std::vector<Columns>& found, std::size_t limit = SIZE_MAX) 
 
 std::vector<Columns> listed(const Board& board, std::size_t limit = SIZE_MAX) {
   std::vector<Columns> found;
-  const bool ended = list_all(board, collect_into(found, limit), {});
+  const bool ended = list(board, collect_into(found, limit));
   EXPECT_EQ(ended, found.size() < limit);
   return found;
 }
@@ -105,7 +103,6 @@ TEST(Listing, AgreesWithBruteForceOnRandomBoards) {
     std::vector<Columns> expected;
     brute_force(board, above, expected);
     RC_ASSERT(listed(board) == expected);
-    RC_ASSERT(can_complete(open_squares(board), n, {}) == !expected.empty());
   }));
 }
 
@@ -139,22 +136,22 @@ TEST(Listing, UniqueGivesThePublishedNumber) {
   for (const test::Record& record : test::read_table("counts")) {
     if (!record.has("unique") || record.integer("n") > 12) continue;
     std::vector<Columns> found;
-    EXPECT_TRUE(list_unique(record.integer("n"), collect_into(found), {}));
+    EXPECT_TRUE(list(Board(record.integer("n")), collect_into(found), {.unique = true}));
     EXPECT_EQ(found.size(), record.count("unique"));
   }
   std::vector<Columns> first;
-  list_unique(32, collect_into(first, 1), {});
+  list(Board(32), collect_into(first, 1), {.unique = true});
   EXPECT_EQ(first, listed(Board(32), 1));
 }
 
 TEST(Listing, EndsAtAStop) {
   for (const int n : {14, 32}) {
     std::stop_source source;
-    const Visitor visit = [&](Solution) {
+    const auto visit = [&](Solution) {
       source.request_stop();
       return true;
     };
-    EXPECT_FALSE(list_all(Board(n), visit, source.get_token()));
+    EXPECT_FALSE(list(Board(n), visit, {.stop = source.get_token()}));
   }
 }
 

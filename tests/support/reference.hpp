@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "base/mask.hpp"
+#include "core/engine.hpp"
+#include "core/mask.hpp"
 #include "nqueens/count.hpp"
-#include "schedule/engine.hpp"
 
 namespace nqueens::test {
 

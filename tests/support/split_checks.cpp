@@ -122,7 +122,7 @@ void check_queen_along_row(const EngineFactory& make_engine, Mask rows, int row)
   const int n = known->integer("n");
   Count sum;
   for (int column = 0; column < n; ++column) {
-    const Job job = split::make_plain_job(Board(n).place({row, column}), std::array{rows});
+    const Job job{Board(n).place({row, column}), "split-plain", {{rows, 1e6}}};
     sum += total_of(job, *make_engine(job));
   }
   EXPECT_EQ(sum, known->count("plain")) << "row " << row;

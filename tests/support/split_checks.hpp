@@ -5,10 +5,10 @@
 #include <memory>
 #include <set>
 
-#include "base/mask.hpp"
+#include "core/engine.hpp"
+#include "core/mask.hpp"
 #include "methods/split/split.hpp"
 #include "nqueens/count.hpp"
-#include "schedule/engine.hpp"
 
 namespace nqueens::test {
 

@@ -3,17 +3,16 @@
 
 #include <array>
 #include <memory>
-#include <optional>
+#include <vector>
 
-#include "methods/dfs/depth.hpp"
 #include "methods/method.hpp"
 
 namespace nqueens::dfs {
 
 const CountingMethod& method();
 
-/// Defined in kernels/dfs.
-const cuda::Kernels& kernels();
+/// Only a build with CUDA defines it.
+GpuMethod gpu_method();
 
 /// For the empty board and then for any other, each in the order of Symmetry.
 inline constexpr std::array<Scheme, 6> kSchemes = {{{"dfs-none", Symmetry::kNone},
@@ -23,23 +22,38 @@ inline constexpr std::array<Scheme, 6> kSchemes = {{{"dfs-none", Symmetry::kNone
                                                     {"dfs-board-mirror", Symmetry::kMirror},
                                                     {"dfs-board", Symmetry::kFull}}};
 
-/// A card's 32 lanes take a step in about eight cycles, and a step stands for two nodes of a plain search.
+/// A GPU's 32 lanes take a step in about eight cycles, and a step stands for two nodes of a plain search.
 inline constexpr double kNodesPerSmSecond = 1.6e10;
-
-struct Settings {
-  /// Queens on the board when a thread takes over. An engine throws InputError for one that it does not allow.
-  std::optional<int> depth;
-  bool count_work = false;
-};
 
 /// Only symmetries that the board really has are used.
 Job make_job(const Board& board, Symmetry symmetry = Symmetry::kFull);
 
-/// See CountingMethod::sampled_nodes.
-double sampled_nodes(const Board& board);
+/// Throws InputError for a depth that is not allowed.
+std::unique_ptr<Engine> make_cpu_engine(const Job& job, const Config& config, int threads);
 
-std::unique_ptr<Engine> make_cpu_engine(const Job& job, const Settings& settings, int threads);
+/// The depth is how many queens stand on the board when a thread takes over from the host. The allowed range is the
+/// same on every device; only the usual depth differs. A depth below a start's own number of queens acts as that
+/// number.
+Depths depths(int n, DeviceKind device_kind);
 
-std::unique_ptr<Engine> make_textbook_engine(const Job& job, int threads);
+/// The first few queens of a search, and a unit of a `dfs` job. Ledgers store a start by its position in list_starts(),
+/// so neither those lists nor their order may ever change.
+struct Start {
+  std::vector<Square> queens;
+  /// The size of its orbit, by which its completions are multiplied. 0 on a board found to have no solution.
+  int weight = 1;
+};
+
+/// On the empty board, the starts are the ways to cover the rows and columns a = (n - 2) / 2 and n - 1 - a with queens.
+/// Each is a sorted list of squares, the least of its orbit, and they come in lexicographic order. Below n=4 the empty
+/// start is the only one.
+///
+/// Other boards begin the same way if they have one of the symmetries asked for, and otherwise with the empty start.
+/// While there are fewer than 1,024 starts, each is replaced by its children, which add a queen in the first free row
+/// with the fewest open squares.
+std::vector<Start> list_starts(const Board& board, Symmetry symmetry);
+
+/// The starts of a job from make_job(), by unit number. Throws InputError for another method's job.
+std::vector<Start> starts_of(const Job& job);
 
 }  // namespace nqueens::dfs

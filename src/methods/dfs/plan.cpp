@@ -2,10 +2,6 @@
 
 #include <algorithm>
 
-#include "board/matching.hpp"
-#include "board/remainder.hpp"
-#include "methods/dfs/depth.hpp"
-
 namespace nqueens::dfs {
 namespace {
 
@@ -56,6 +52,17 @@ Triple diagonals_at(int row, const Start& start, Transform orientation, int n) {
   return diagonals;
 }
 
+constexpr int kMostStepsPerFill = 1 << 18;
+/// The host's last rows take their candidates lowest first: they finish too quickly for the order to skew progress.
+constexpr int kOrderedRows = 3;
+
+/// Picks a candidate by a hash. Lowest first would begin with queens along one edge, whose trees are far smaller than
+/// most, so the first seconds of a large unit would not predict the time of the rest.
+Mask any_candidate(const Frame& frame) {
+  const Mask hash = (frame.below.left ^ frame.below.right * 0x85ebca6b) * 0x9e3779b1;
+  return nth_lowest_bit(frame.candidates, static_cast<int>(std::uint64_t{hash} * size_of(frame.candidates) >> 32));
+}
+
 }  // namespace
 
 Planner::Planner(const Board& board, int depth) : n_(board.size()), depth_(depth), empty_(board.empty()) {
@@ -72,7 +79,8 @@ Plan Planner::plan(const Start& start) const {
     for (const Square queen : start.queens) remainder.place(transformed(queen, kOrientations[index], n_));
     if (!empty_) place_forced_queens(remainder);
     const double nodes = remainder.estimate_nodes();
-    if (index != 0 && nodes >= least) continue;
+    // The margin keeps rounding, which differs between machines, from deciding a tie.
+    if (index != 0 && nodes >= least * (1 - 1e-9)) continue;
     best = remainder;
     orientation = kOrientations[index];
     least = nodes;
@@ -89,6 +97,67 @@ Plan Planner::plan(const Start& start) const {
     plan.diagonals = diagonals_at(next_row, start, orientation, n_);
   }
   return plan;
+}
+
+Expansion::Expansion(const Plan& plan, const Triple& root, Thinning* thinning)
+    : plan_(&plan), thinning_(thinning), root_(root), root_rows_(rows_left(root)), rows_(root_rows_ + 1) {
+  if (thinning == nullptr || thinning->enters_tree(root_rows_ - plan.thread_rows)) descend(root);
+}
+
+void Expansion::descend(const Triple& triple) {
+  --rows_;
+  stack_[rows_] = enter(triple, plan_->rows[rows_]);
+  if (thinning_ != nullptr) stack_[rows_].candidates = thinning_->keep(stack_[rows_].candidates, rows_);
+  all_candidates_[rows_] = stack_[rows_].candidates;
+}
+
+std::size_t Expansion::fill(std::span<Triple> triples) {
+  if (done() || triples.empty()) return 0;
+  if (root_rows_ == plan_->thread_rows) {
+    triples[0] = root_;
+    ++rows_;
+    return 1;
+  }
+  std::size_t count = 0;
+  for (int step = 0; step < kMostStepsPerFill && !done(); ++step) {
+    const Frame frame = stack_[rows_];
+    const Row row = plan_->rows[rows_ - 1];
+    Mask rest = frame.candidates;
+    if (rows_ - 1 == plan_->thread_rows) {
+      for (; rest != 0 && count < triples.size(); rest = without_lowest(rest)) {
+        triples[count++] = place(frame, lowest_bit(rest), row);
+      }
+      stack_[rows_].candidates = rest;
+      if (rest != 0) break;
+    }
+    if (rest == 0) {
+      ++rows_;
+    } else {
+      const Mask queen = rows_ > plan_->thread_rows + kOrderedRows ? any_candidate(frame) : lowest_bit(rest);
+      stack_[rows_].candidates -= queen;
+      descend(place(frame, queen, row));
+      ++nodes_;
+    }
+  }
+  nodes_ += count;
+  return count;
+}
+
+double Expansion::take_progress() {
+  const double before = std::exchange(progress_taken_, std::max(progress_taken_, progress()));
+  return progress_taken_ - before;
+}
+
+double Expansion::progress() const {
+  if (done()) return 1;
+  double finished = 0;
+  double share = 1;
+  for (int rows = root_rows_; rows >= rows_ && all_candidates_[rows] != 0; --rows) {
+    const int in_hand = rows > rows_ ? 1 : 0;
+    share /= size_of(all_candidates_[rows]);
+    finished += share * (size_of(all_candidates_[rows] ^ stack_[rows].candidates) - in_hand);
+  }
+  return finished;
 }
 
 }  // namespace nqueens::dfs

@@ -1,17 +1,19 @@
-// How one start is searched: the board's orientation, and the rows that are left. Both affect only speed.
+// The host's part of the search: it plans how a start is searched, and fills the first rows in every way.
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <span>
+#include <utility>
 
-#include "board/transform.hpp"
-#include "methods/dfs/starts.hpp"
-#include "methods/dfs/step.hpp"
+#include "core/squares.hpp"
+#include "kernels/dfs/step.hpp"
+#include "methods/dfs/dfs.hpp"
+#include "methods/sampling.hpp"
 
 namespace nqueens::dfs {
 
-/// On the empty board, with at most this many rows left, the start's diagonals fit in a triple's masks, margins
-/// included. See Plan::diagonals.
-inline constexpr int kRowsWithinMargins = 12;
+// How one start is searched: the board's orientation, and the rows that are left. Both affect only speed.
 
 /// Steps per node of a plain search: below 1 because enter() looks a row ahead. Fitted to sampled trees.
 inline constexpr double kStepsPerNode = 0.5;
@@ -46,6 +48,39 @@ class Planner {
   int depth_;
   bool empty_;
   std::array<RowMasks, kOrientations.size()> open_{};
+};
+
+/// Yields triples a batch at a time, in constant memory however many there are.
+class Expansion {
+ public:
+  /// Expands `root` into its descendants with plan.thread_rows rows left, or with `thinning` into a sample of them.
+  /// `plan` and `thinning` must outlive the expansion.
+  Expansion(const Plan& plan, const Triple& root, Thinning* thinning = nullptr);
+
+  /// Writes the next triples and returns how many. It returns within milliseconds, so on a board with few
+  /// placements it may write none and not be done.
+  std::size_t fill(std::span<Triple> triples);
+
+  [[nodiscard]] bool done() const { return rows_ > root_rows_; }
+  /// The fraction of all triples yielded since the last call, estimated as if sibling subtrees were equally large.
+  double take_progress();
+  /// The queens placed since the last call.
+  std::uint64_t take_nodes() { return std::exchange(nodes_, 0); }
+
+ private:
+  void descend(const Triple& triple);
+  [[nodiscard]] double progress() const;
+
+  const Plan* plan_;
+  Thinning* thinning_;
+  Triple root_;
+  int root_rows_;
+  int rows_;  ///< The rows left in the stack's top frame.
+  std::uint64_t nodes_ = 0;
+  double progress_taken_ = 0;
+  // By the number of rows left.
+  std::array<Frame, kMaxSize + 1> stack_;
+  std::array<Mask, kMaxSize + 1> all_candidates_;
 };
 
 }  // namespace nqueens::dfs

@@ -1,10 +1,10 @@
-#include "methods/dfs/starts.hpp"
-
+// Lists the starts of a board, which are the units of a `dfs` job.
 #include <algorithm>
 #include <cstdlib>
 #include <span>
 
-#include "board/remainder.hpp"
+#include "core/squares.hpp"
+#include "methods/dfs/dfs.hpp"
 
 namespace nqueens::dfs {
 namespace {

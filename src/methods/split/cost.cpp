@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "methods/split/plan.hpp"
-#include "methods/split/spread.hpp"
+#include "core/row_sets.hpp"
 
 namespace nqueens::split {
 namespace {
@@ -41,16 +40,42 @@ double colour_cost(const CostModel::TablePrice& price, const BoardRules& rules, 
   };
   all.slices = part(all.slices, share * searched);
   all.cells = part(all.cells, cell_share);
-  // However few squares are open, each cell is cleared and joined.
+  // However few squares are open, each cell is cleared and multiplied.
   const double whole = price(all);
   return tables * std::clamp(static_cast<double>(all.slices * all.cells), whole * std::pow(open_share, queens), whole);
 }
 
 }  // namespace
 
+double closeness_of(Mask rows, int n) {
+  const int queens = size_of(rows);
+  if (queens < 2) return 1;
+  // Two rows at a distance d share n - d diagonals in either direction.
+  return (n - 2.0 * sum_of_distances(rows) / (queens * (queens - 1))) / (n - (n + 1) / 3.0);
+}
+
+PlacementModel::PlacementModel(int n, double closeness) : n_(n) {
+  for (int queens = 1; queens <= n; ++queens) {
+    // Two queens clash with a chance of about 3 / n, which grows as the diagonals fill. This is fitted to the leaves of
+    // 1,600 tables from n=14 to 32, and is off by a factor of 1.5.
+    const double crowding = std::min(1.0, closeness * queens / n);
+    const double clashes = 1.43 * closeness + 1.57 * std::pow(crowding, 2) + 4.35 * std::pow(crowding, 8);
+    no_clash_[queens] = std::exp(-clashes * queens * (queens - 1) / n);
+  }
+}
+
+double PlacementModel::search_nodes(int first_queens, int second_queens) const {
+  double nodes = 0;
+  for (int row = 1; row <= first_queens; ++row) nodes += placements(first_queens, row);
+  for (int row = 1; row <= second_queens; ++row) {
+    nodes += group(first_queens) * placements(even_columns(), row) * together(first_queens, row);
+  }
+  return nodes;
+}
+
 CostModel::CostModel(const Job& job)
     : CostModel(job, [model = PlacementModel(job.board.size())](const TableSize& size) {
-        // Joining a cell counts as one more node.
+        // Multiplying a cell counts as one more node.
         const double slice =
             model.search_nodes(size.first_queens, size.second_queens) + static_cast<double>(size.cells);
         return static_cast<double>(size.slices) * slice;

@@ -1,16 +1,20 @@
-// What any engine must search and join for one ring, term or plain count.
-// CUDA code includes this file: keep it free of libraries.
+// The mathematics that all engines share: rings, what a board's closed squares leave of the search, and the plan of
+// tables for one ring, term or plain count. docs/how-it-works.md defines them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "base/mask.hpp"
-#include "methods/split/row_sets.hpp"
+#include "core/engine.hpp"
+#include "core/mask.hpp"
+#include "core/row_sets.hpp"
+#include "core/squares.hpp"
 #include "methods/split/split.hpp"
-#include "schedule/job.hpp"
+#include "nqueens/board.hpp"
 
 namespace nqueens::split {
 
@@ -87,5 +91,53 @@ bool is_whole(const Job& job);
 
 /// The row sets whose values add up to a unit of such a job.
 std::vector<Mask> items_of_unit(const Job& job, UnitId unit);
+
+/// Whether `rows`, which has no bit past n, is balanced and the smallest of its ring.
+bool is_ring_name(Mask rows, int n);
+
+/// The number of distinct row sets in the ring of `rows`.
+int ring_size(Mask rows, int n);
+
+/// A ring belongs to unit name >> unit_shift(n).
+constexpr int unit_shift(int n) { return n % 2 == 0 ? std::max(0, n / 2 - 8) : std::clamp(n - 12, 0, 12); }
+
+/// Calls `visit(unit, rings, sample)` for every unit in order of id, with the number of its rings and an evenly spaced
+/// sample of their names. Q(31) has 150 million rings, too many to list before a count starts.
+void survey_units(int n, const std::function<void(UnitId, int, std::span<const Mask>)>& visit);
+
+/// The rows, or the columns, that have no open square of one colour. The other colour must fill them.
+struct ForcedLines {
+  Mask white = 0;
+  Mask black = 0;
+
+  /// Whether, of the lines `among`, the white queens may have exactly those in `lines`.
+  [[nodiscard]] constexpr bool allow(Mask lines, Mask among) const {
+    return (((white & ~lines) | (black & lines)) & among) == 0;
+  }
+};
+
+/// What a board's closed squares and symmetries leave of the row sets and slices.
+struct BoardRules {
+  explicit BoardRules(const Board& board);
+
+  /// The size of the rows' orbit under the board's symmetries. It is 0 unless they are balanced, allowed, and the least
+  /// of that orbit.
+  [[nodiscard]] int rows_factor(Mask rows) const;
+
+  /// How often a slice counts. It is 0 if the slice is not allowed, or is left to its mirror image, which counts twice.
+  [[nodiscard]] int slice_factor(Mask odd_columns) const;
+
+  int n;
+  bool empty;
+  RowMasks open;
+  ForcedLines forced_rows;
+  ForcedLines forced_columns;
+  // The symmetries that leave the open squares unchanged.
+  bool flips_columns = false;
+  bool flips_rows = false;
+  bool turns_half = false;
+  /// Whether any of them exchanges rows with columns, so that weights by rank apply.
+  bool transposes = false;
+};
 
 }  // namespace nqueens::split

@@ -1,10 +1,9 @@
-#include "methods/split/rings.hpp"
-
+// Rings: their names, their sizes, and the units of a whole count that hold them.
 #include <bit>
-#include <cstdint>
 #include <vector>
 
-#include "methods/split/row_sets.hpp"
+#include "core/row_sets.hpp"
+#include "methods/split/plan.hpp"
 #include "methods/split/split.hpp"
 
 namespace nqueens::split {

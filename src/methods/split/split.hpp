@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "base/mask.hpp"
+#include "core/mask.hpp"
 #include "methods/method.hpp"
 #include "nqueens/parts.hpp"
 
@@ -16,14 +16,14 @@ namespace nqueens::split {
 
 const CountingMethod& method();
 
-/// Defined in kernels/split.
-const cuda::Kernels& kernels();
+/// Only a build with CUDA defines it.
+GpuMethod gpu_method();
 
 inline constexpr std::string_view kWholeScheme = "split";
 inline constexpr std::string_view kTransposedScheme = "split-transposed";
 inline constexpr std::string_view kBoardScheme = "split-board";
 
-// What a Zen 4 core and a simulated SM of an RTX 5090 get through, to within a quarter from n=24 to 30. Both skip many
+// The speeds of a Zen 4 core and of a simulated SM of an RTX 5090, to within a quarter from n=24 to 30. Both skip many
 // of the nodes that a plain search would visit.
 inline constexpr double kNodesPerCoreSecond = 2e9;
 inline constexpr double kNodesPerSmSecond = 1.3e10;
@@ -52,17 +52,8 @@ Job make_job(int n, bool transposed = false);
 /// The whole count of any board.
 Job make_job(const Board& board);
 
-/// The plain counts of these row sets on any board.
-Job make_plain_job(const Board& board, std::span<const Mask> row_sets);
-
-/// See CountingMethod::sampled_nodes.
-double sampled_nodes(const Board& board);
-
 /// A job with a unit for each distinct item, whose id is the item. Throws InputError for an item of the wrong kind.
 Job make_part_job(int n, Part part, std::span<const Mask> items, bool transposed = false);
-
-/// See CountingMethod::price_for_cpu.
-void price_for_cpu(const Job& job, std::span<Unit> units);
 
 /// Whether there are tables to share. If so, the audit engines do without that.
 inline bool has_rings(const Board& board) { return board.empty() && board.size() % 2 == 0; }
@@ -83,7 +74,7 @@ std::unique_ptr<Engine> make_cpu_engine(const Job& job, const Settings& settings
 std::optional<Forecast> forecast_on_cpu(const Job& job, const Settings& settings, int threads, double seconds,
                                         const std::stop_token& stop);
 
-/// The instruction set that the CPU engine uses on this processor, by Highway's name for it.
+/// The instruction set that the CPU engine uses on this CPU, by Highway's name for it.
 std::string vector_target();
 
 }  // namespace nqueens::split

@@ -1,5 +1,5 @@
 add_library(nqueens_oracle STATIC oracle.cpp)
-target_link_libraries(nqueens_oracle PUBLIC nqueens_baseline nqueens_dfs nqueens_test_support)
+target_link_libraries(nqueens_oracle PUBLIC nqueens_methods nqueens_test_support)
 nqueens_warnings(nqueens_oracle)
 
 # The CUDA engine's test program links this too.

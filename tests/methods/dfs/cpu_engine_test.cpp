@@ -6,15 +6,15 @@
 #include <thread>
 
 #include "engine_suite.hpp"
-#include "methods/dfs/cpu_search.hpp"
+#include "methods/dfs/cpu/search.hpp"
 #include "support/reference.hpp"
 
 namespace nqueens::test {
 
-int least_quick_depth(int n) { return dfs::depths(n, Processor::kCpu).least; }
+int least_quick_depth(int n) { return dfs::depths(n, DeviceKind::kCpu).least; }
 
-std::unique_ptr<Engine> make_dfs_engine(const Job& job, const dfs::Settings& settings) {
-  return dfs::make_cpu_engine(job, settings, 3);
+std::unique_ptr<Engine> make_dfs_engine(const Job& job, const Config& config) {
+  return dfs::make_cpu_engine(job, config, 3);
 }
 
 std::vector<Count> complete(std::span<const DeepTriple> triples) {
@@ -51,8 +51,8 @@ TEST(DfsCpu, MoreThreadsThanWorkAlwaysEnd) {
 TEST(DfsCpu, TasksOfOneUnitAddUpToItsValueAndNodes) {
   const Job job = with_high_costs(dfs::make_job(Board(15)));
   const std::span unit = std::span(job.units).subspan(700, 1);
-  const BatchResult alone = dfs::make_cpu_engine(job, {10, true}, 1)->run(unit, {});
-  const BatchResult shared = dfs::make_cpu_engine(job, {10, true}, 8)->run(unit, {});
+  const BatchResult alone = dfs::make_cpu_engine(job, {.depth = 10, .count_work = true}, 1)->run(unit, {});
+  const BatchResult shared = dfs::make_cpu_engine(job, {.depth = 10, .count_work = true}, 8)->run(unit, {});
   EXPECT_EQ(shared.values, alone.values);
   EXPECT_EQ(shared.work.of(kNodes), alone.work.of(kNodes));
 }

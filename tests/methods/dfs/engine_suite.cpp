@@ -41,7 +41,7 @@ TEST(DfsEngine, EveryDepthGivesTheSameValuesAndNodes) {
     const Job job = dfs::make_job(Board(n));
     const BatchResult usual = make_dfs_engine(job, {.count_work = true})->run(job.units, {});
     for (int depth = 0; depth <= n; ++depth) {
-      const BatchResult result = make_dfs_engine(job, {depth, true})->run(job.units, {});
+      const BatchResult result = make_dfs_engine(job, {.depth = depth, .count_work = true})->run(job.units, {});
       EXPECT_EQ(result.values, usual.values) << "n=" << n << " at depth " << depth;
       EXPECT_EQ(result.work.of(kNodes), usual.work.of(kNodes)) << "n=" << n << " at depth " << depth;
     }
@@ -57,9 +57,9 @@ TEST(DfsEngine, RefusesOtherDepthsAndJobs) {
 
 TEST(DfsEngine, CountsWorkOnlyWhenAsked) {
   const Job job = dfs::make_job(Board(12));
-  const WorkCounts counted = make_dfs_engine(job, {4, true})->run(job.units, {}).work;
-  EXPECT_NEAR(counted.of(kNodes), 65255, 1000);  // rounding may choose another orientation for a few starts
-  EXPECT_EQ(make_dfs_engine(job, {4, false})->run(job.units, {}).work.of(kNodes), 0U);
+  const WorkCounts counted = make_dfs_engine(job, {.depth = 4, .count_work = true})->run(job.units, {}).work;
+  EXPECT_EQ(counted.of(kNodes), 65255);  // any change to the search shows here
+  EXPECT_EQ(make_dfs_engine(job, {.depth = 4, .count_work = false})->run(job.units, {}).work.of(kNodes), 0U);
   EXPECT_GE(counted.of(kTriples), job.units.size());
 }
 
@@ -102,7 +102,7 @@ TEST(DfsEngine, FindsAtOnceThatAClosedLineLeavesNothing) {
       closed_row.block({n - 2, along});
       closed_column.block({along, n - 2});
     }
-    EXPECT_EQ(count_by_dfs(closed_row, Symmetry::kFull, dfs::depths(n, Processor::kCpu).least), 0);
+    EXPECT_EQ(count_by_dfs(closed_row, Symmetry::kFull, dfs::depths(n, DeviceKind::kCpu).least), 0);
     EXPECT_EQ(count_by_dfs(closed_column), 0);
   }
 }
@@ -131,7 +131,7 @@ TEST(DfsEngine, StopsInsideAUnitOfTheWidestBoard) {
   for (const int depth : {least_quick_depth(32), 32}) {
     std::stop_source source;
     const Control control{source.get_token(), [&](double) { source.request_stop(); }};
-    const BatchResult result = make_dfs_engine(job, {depth})->run(std::span(job.units).first(2), control);
+    const BatchResult result = make_dfs_engine(job, {.depth = depth})->run(std::span(job.units).first(2), control);
     EXPECT_EQ(result.values, std::vector<std::optional<Count>>(2));
     EXPECT_GT(result.times.expansion, 0);
   }
@@ -145,7 +145,7 @@ TEST(LongDfsEngine, EveryDepthGivesTheSameValuesOnALargerBoard) {
   Job job = dfs::make_job(Board(18));
   job.units = {job.units[0], job.units[1700], job.units.back()};
   const std::vector<Count> usual = values_of(job, *make_dfs_engine(job));
-  for (int depth = dfs::depths(18, Processor::kCpu).least; depth <= 18; ++depth) {
+  for (int depth = dfs::depths(18, DeviceKind::kCpu).least; depth <= 18; ++depth) {
     EXPECT_EQ(values_of(job, *make_dfs_engine(job, {.depth = depth})), usual) << depth;
   }
 }
@@ -153,7 +153,7 @@ TEST(LongDfsEngine, EveryDepthGivesTheSameValuesOnALargerBoard) {
 TEST(LongDfsEngine, SearchesManyDeepTriples) {
   for (int n = 17; n <= 32; ++n) {
     check_deep_triples(n, 12, 300);
-    check_deep_triples(n, std::min(n - dfs::depths(n, Processor::kCpu).least, n - 4), 6);
+    check_deep_triples(n, std::min(n - dfs::depths(n, DeviceKind::kCpu).least, n - 4), 6);
   }
 }
 

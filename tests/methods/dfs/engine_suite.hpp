@@ -10,7 +10,7 @@
 
 namespace nqueens::test {
 
-std::unique_ptr<Engine> make_dfs_engine(const Job& job, const dfs::Settings& settings = {});
+std::unique_ptr<Engine> make_dfs_engine(const Job& job, const Config& config = {});
 
 /// The completions of each triple, by the search that the engine runs.
 std::vector<Count> complete(std::span<const DeepTriple> triples);

@@ -1,11 +1,10 @@
-#include "methods/dfs/starts.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "methods/dfs/dfs.hpp"
 #include "oracle.hpp"
 #include "support/reference.hpp"
 
@@ -112,18 +111,18 @@ TEST(LongPlans, MarginsHoldEveryDiagonalOfEveryStart) {
 
 TEST(Depths, DefaultsAreAllowedAndFitAStack) {
   for (int n = 0; n <= 32; ++n) {
-    const auto [least, usual, most] = depths(n, Processor::kCpu);
+    const auto [least, usual, most] = depths(n, DeviceKind::kCpu);
     EXPECT_EQ(most, n);
     EXPECT_LE(n - std::max(least, 3), kMaxThreadRows);
-    for (const Processor processor : {Processor::kCpu, Processor::kCuda}) {
-      EXPECT_NO_THROW(choose_depth(n, depths(n, processor), depths(n, processor).usual)) << n;
+    for (const DeviceKind device_kind : {DeviceKind::kCpu, DeviceKind::kCuda}) {
+      EXPECT_NO_THROW(choose_depth(n, depths(n, device_kind), depths(n, device_kind).usual)) << n;
     }
   }
 }
 
 TEST(Depths, ARefusalNamesTheRange) {
   try {
-    choose_depth(24, depths(24, Processor::kCuda), 8);
+    choose_depth(24, depths(24, DeviceKind::kCuda), 8);
     FAIL();
   } catch (const InputError& error) {
     EXPECT_STREQ(error.what(), "depth 8 is not allowed for n=24: it is from 9 to 24");

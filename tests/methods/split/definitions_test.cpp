@@ -8,9 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "methods/split/board_rules.hpp"
 #include "methods/split/plan.hpp"
-#include "methods/split/rings.hpp"
 #include "methods/split/split.hpp"
 #include "support/errors.hpp"
 #include "support/reference.hpp"

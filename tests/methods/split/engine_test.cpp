@@ -9,7 +9,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "methods/split/row_sets.hpp"
+#include "core/row_sets.hpp"
 #include "methods/split/split.hpp"
 #include "support/reference.hpp"
 #include "support/split_checks.hpp"

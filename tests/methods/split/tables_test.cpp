@@ -8,12 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "methods/split/cpu/join.hpp"
-#include "methods/split/cpu/search.hpp"
-#include "methods/split/cpu/shared_caches.hpp"
+#include "core/row_sets.hpp"
+#include "methods/split/cost.hpp"
+#include "methods/split/cpu/caches.hpp"
 #include "methods/split/cpu/slice_batch.hpp"
-#include "methods/split/placement_model.hpp"
-#include "methods/split/spread.hpp"
+#include "methods/split/cpu/table.hpp"
 #include "support/split_checks.hpp"
 
 namespace nqueens::split {
@@ -40,12 +39,12 @@ struct Sample {
   void expect_joins_agree(const std::vector<JoinShape>& shapes, int repeats) {
     const BatchTable expected = searched(0);
     ASSERT_GT(batch.leaves(expected, poller), 0);
-    SliceJoin join(caches);
+    const Join join = make_join(caches);
     for (const JoinShape& shape : shapes) {
       if (!shape.suits(expected.classes.first.queens, expected.classes.second.queens)) continue;
       for (int repeat = 0; repeat < repeats; ++repeat) {
         BatchTable table;
-        join.fill(batch.request(plan.tables()[0], table), shape, poller);
+        join(batch.request(plan.tables()[0], table), shape, poller);
         EXPECT_TRUE(table.tallies == expected.tallies)
             << "n=" << plan.weights.n << ", layout " << static_cast<int>(shape.layout) << ", depths "
             << shape.first_depth << " and " << shape.second_depth << ", repeat " << repeat;
@@ -67,7 +66,7 @@ class EveryTarget : public testing::TestWithParam<std::int64_t> {
 
 class EveryVectorTarget : public EveryTarget {};
 
-/// Those that the processor has and the build compiled.
+/// Those that the device_kind has and the build compiled.
 std::vector<std::int64_t> targets(bool need_vectors) {
   std::vector<std::int64_t> found;
   for (std::int64_t rest = hwy::SupportedTargets(); rest != 0; rest &= rest - 1) {
@@ -121,14 +120,13 @@ TEST_P(EveryVectorTarget, CarriesOnWhereALanePasses255) {
   ProgressPoller poller;
   const std::array<Mask, 3> slices = {0xf0f, 0xccf, 0x7e6};
   const std::span<const Mask> cells = caches.sets.cells(2);
-  std::vector<Tally> tallies((cells.size() + 1) * kSegmentSlices);
+  std::vector<Tally> tallies((cells.size() + 1) * kSlicesPerVector);
   const ClassPair classes = ClassPair::of({Colour::kWhite, 0xaa00ab | bit(22)}, caches.sets.rules);
-  SliceJoin(caches).fill({classes, slices, cells, cells.size(), tallies.data(), kSegmentSlices}, {Layout::kDense},
-                         poller);
+  make_join(caches)({classes, slices, cells, cells.size(), tallies.data(), kSlicesPerVector}, {Layout::kDense}, poller);
   EXPECT_GT(std::ranges::max(tallies), 255);
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
     for (std::size_t slice = 0; slice < slices.size(); ++slice) {
-      EXPECT_EQ(tallies[cell * kSegmentSlices + slice], count_cell(classes, slices[slice], cells[cell], poller));
+      EXPECT_EQ(tallies[cell * kSlicesPerVector + slice], count_cell(classes, slices[slice], cells[cell], poller));
     }
   }
 }
@@ -146,8 +144,8 @@ TEST_P(EveryVectorTarget, QueuesEveryPairWhenAllCanStandTogether) {
   ASSERT_EQ(first.rows[0].square(0) & second.rows[0].square(3), 0);
   const std::vector<Code> left(kBlockPlacements + kOverrun, 0);
   const std::vector<Code> right(2 * SparseQueues::kCodes + kOverrun, 3);
-  std::vector<Probe> probes(right.size());
-  vector_loops().make_probes(std::span(right).first(2 * SparseQueues::kCodes), probes.data());
+  std::vector<Lookup> lookups(right.size());
+  vector_loops().make_lookups(std::span(right).first(2 * SparseQueues::kCodes), lookups.data());
   std::vector<Line> pair_tables(kAllPairTableLines);
   const auto queues = std::make_unique<SparseQueues>();
   using Sizes = std::pair<std::size_t, std::size_t>;
@@ -162,7 +160,7 @@ TEST_P(EveryVectorTarget, QueuesEveryPairWhenAllCanStandTogether) {
     Tally tally = 0;
     vector_loops().join_sparsely({{&blocked, {}, std::span(left).first(in_block)},
                                   {&streamed, {}, std::span(right).first(codes)},
-                                  probes.data(),
+                                  lookups.data(),
                                   pair_tables.data(),
                                   queues.get(),
                                   &tally},
@@ -192,7 +190,7 @@ TEST_P(EveryVectorTarget, TalliesStickWhenFull) {
     BatchTable table;
     const TableRequest request = sample.batch.request(sample.plan.tables()[0], table);
     std::ranges::fill(table.tallies, kFull - 2);
-    SliceJoin(sample.caches).fill(request, {layout, 0, 1}, sample.poller);
+    make_join(sample.caches)(request, {layout, 0, 1}, sample.poller);
     const auto raised = [](Tally count) { return std::min<int>(kFull - 2 + count, kFull); };
     EXPECT_TRUE(std::ranges::equal(table.tallies, counts.tallies, {}, {}, raised));
   }
@@ -201,7 +199,7 @@ TEST_P(EveryVectorTarget, TalliesStickWhenFull) {
 TEST(VectorTarget, IsTheBestThatTheProcessorHas) {
   const std::int64_t usual = HWY_AVX3_DL | HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON;
   const std::int64_t supported = hwy::SupportedTargets() & usual;
-  if (supported == 0) GTEST_SKIP() << "this processor has no vectors";
+  if (supported == 0) GTEST_SKIP() << "this device_kind has no vectors";
   EXPECT_EQ(vector_target(), hwy::TargetName(supported & -supported));
 }
 
@@ -209,12 +207,12 @@ TEST(SliceBatch, CountsAFullTallyAgain) {
   Sample sample(16, 0xc3c3, 70);
   BatchTable white = sample.searched(0);
   BatchTable black = sample.searched(1);
-  const Count expected = sample.batch.join(white, black, sample.poller);
+  const Count expected = sample.batch.product(white, black, sample.poller);
   ASSERT_GT(expected, 0);
   std::ranges::replace(white.tallies, 1, kFull);
-  EXPECT_EQ(sample.batch.join(white, black, sample.poller), expected);
+  EXPECT_EQ(sample.batch.product(white, black, sample.poller), expected);
   std::ranges::replace(black.tallies, 2, kFull);
-  EXPECT_EQ(sample.batch.join(white, black, sample.poller), expected);
+  EXPECT_EQ(sample.batch.product(white, black, sample.poller), expected);
 }
 
 TEST(PlacementModel, MeasuresClosenessAgainstTheMeanOfAllRows) {

@@ -8,12 +8,49 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "methods/split/cpu/vector_loops.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::split::HWY_NAMESPACE {
+
+/// A perfect shuffle, done separately in each 128-bit part. If byte b of vector v has the index 16 * v + b, each round
+/// moves every byte to its index rotated left by one bit.
+template <int kRounds, typename Vector, std::size_t kVectors>
+HWY_INLINE void shuffle_bytes(std::array<Vector, kVectors>& vectors) {
+  const hn::DFromV<Vector> tag;
+  const std::array<Vector, kVectors> before = vectors;
+  for (std::size_t index = 0; index < kVectors / 2; ++index) {
+    vectors[2 * index] = hn::InterleaveLower(tag, before[index], before[index + kVectors / 2]);
+    vectors[2 * index + 1] = hn::InterleaveUpper(tag, before[index], before[index + kVectors / 2]);
+  }
+  if constexpr (kRounds > 1) shuffle_bytes<kRounds - 1>(vectors);
+}
+
+/// At each byte position, bit i of vector j changes places with bit j of vector i.
+template <int kDistance = 4, typename Vector>
+HWY_INLINE void transpose_bits(std::array<Vector, 8>& vectors) {
+  const hn::DFromV<Vector> tag;
+  // x86 has no byte shift, so shift 16-bit lanes. The mask `lower` drops the bits that cross between bytes.
+  const hn::Repartition<std::uint16_t, decltype(tag)> pair_tag;
+  const Vector lower = hn::Set(tag, 0xff / ((1 << kDistance) + 1));
+  for (std::size_t index = 0; index < vectors.size(); ++index) {
+    if ((index & kDistance) != 0) continue;
+    Vector& first = vectors[index];
+    Vector& second = vectors[index + kDistance];
+    const Vector lowered = hn::BitCast(tag, hn::ShiftRight<kDistance>(hn::BitCast(pair_tag, first)));
+    const Vector change = hn::And(hn::Xor(lowered, second), lower);
+    first = hn::Xor(first, hn::BitCast(tag, hn::ShiftLeft<kDistance>(hn::BitCast(pair_tag, change))));
+    second = hn::Xor(second, change);
+  }
+  if constexpr (kDistance > 1) transpose_bits<kDistance / 2>(vectors);
+}
+
+/// A byte pointer to any object, for vector loads.
+HWY_INLINE const std::uint8_t* bytes_of(const void* data) { return static_cast<const std::uint8_t*>(data); }
 
 /// The first kWidth bytes of a line, in as many vectors as they need.
 template <std::size_t kWidth>
@@ -81,22 +118,22 @@ HWY_NOINLINE void make_pair_tables(const OpenRows& open, const Line* diagonals, 
   }
 }
 
-inline void make_probes(std::span<const Code> codes, Probe* probes) {
-  const hn::ScalableTag<Probe::value_type> tag;
+inline void make_lookups(std::span<const Code> codes, Lookup* lookups) {
+  const hn::ScalableTag<Lookup::value_type> tag;
   const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
-  auto* const offsets = reinterpret_cast<Probe::value_type*>(probes);
+  auto* const offsets = reinterpret_cast<Lookup::value_type*>(lookups);
   for (std::size_t byte = 0; byte < codes.size_bytes(); byte += hn::Lanes(tag)) {
     const auto entries = hn::PromoteTo(tag, hn::LoadU(byte_tag, bytes_of(codes.data()) + byte));
     hn::StoreU(hn::ShiftLeft<std::countr_zero(sizeof(Line))>(entries), tag, offsets + byte);
   }
 }
 
-/// The block's placements that share no diagonal with the probe's placement.
+/// The block's placements that share no diagonal with the lookup's placement.
 template <std::size_t kWidth, std::size_t kPairs>
-HWY_INLINE Bits<kWidth> look_up(const Line* tables, const Probe& probe) {
-  Bits<kWidth> clear = Bits<kWidth>::load(bytes_of(tables) + probe[0]);
+HWY_INLINE Bits<kWidth> look_up(const Line* tables, const Lookup& lookup) {
+  Bits<kWidth> clear = Bits<kWidth>::load(bytes_of(tables) + lookup[0]);
   for (std::size_t pair = 1; pair < kPairs; ++pair) {
-    clear = clear & Bits<kWidth>::load(bytes_of(tables + pair * kPairTableLines) + probe[pair]);
+    clear = clear & Bits<kWidth>::load(bytes_of(tables + pair * kPairTableLines) + lookup[pair]);
   }
   return clear;
 }

@@ -1,6 +1,7 @@
-#include "methods/split/cpu/search.hpp"
-
+// Fills a table by a plain search, which shares no code with the join.
 #include <algorithm>
+
+#include "methods/split/cpu/table.hpp"
 
 namespace nqueens::split {
 namespace {

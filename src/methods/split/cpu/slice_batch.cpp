@@ -1,11 +1,44 @@
 #include "methods/split/cpu/slice_batch.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
-#include "methods/split/cpu/search.hpp"
-
 namespace nqueens::split {
+
+ColumnSets::ColumnSets(const Board& board, Weighting weighting)
+    : rules(board), slices_(rules.n / 2 + 1), cells_((rules.n + 1) / 2 + 1), positions_(bit((rules.n + 1) / 2)) {
+  const int n = rules.n;
+  for (Mask slice = 0; slice < bit(n / 2); ++slice) {
+    slice_factors_.push_back(static_cast<std::uint8_t>(rules.slice_factor(unpack_odd(slice))));
+    if (slice_factors_.back() != 0) slices_[size_of(slice)].push_back(slice);
+    slice_keys_.push_back(odd_key(weighting, unpack_odd(slice), n));
+  }
+  for (Mask columns = 0; columns < positions_.size(); ++columns) {
+    cells_[size_of(columns)].push_back(columns);
+    cell_keys_.push_back(n % 2 == 0 ? even_key(weighting, unpack_even(columns), n) : ~Mask{0});
+  }
+  for (std::vector<Mask>& cells : cells_) {
+    std::ranges::stable_sort(cells, std::greater{}, [&](Mask columns) { return cell_key(columns); });
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) positions_[cells[cell]] = static_cast<Cell>(cell);
+  }
+}
+
+std::vector<Mask> ColumnSets::slices_of(const Plan& plan) const {
+  const Weights& weights = plan.weights;
+  std::vector<Mask> slices;
+  if (wanted_cells(plan.slice_size + weights.n % 2, weights) == 0) return slices;
+  for (const Mask slice : slices_[plan.slice_size]) {
+    if (!weights.wants_slice(slice_key(slice))) continue;
+    if (!plan.share_twins || slice <= twin_slice(slice, weights.n)) slices.push_back(slice);
+  }
+  return slices;
+}
+
+std::size_t ColumnSets::wanted_cells(int size, const Weights& weights) const {
+  const auto has_weight = [&](Mask columns) { return weights.wants_cell(cell_key(columns)); };
+  return std::ranges::partition_point(cells_[size], has_weight) - cells_[size].begin();
+}
 
 void SliceBatch::start(const Plan& plan, std::span<const Mask> slices) {
   n_ = plan.weights.n;
@@ -16,8 +49,8 @@ void SliceBatch::start(const Plan& plan, std::span<const Mask> slices) {
   // A set and its complement have one key, so the same number of black's cells are wanted.
   wanted_ = sets_.wanted_cells(white_size, plan.weights);
   lay_out(plan, slices);
-  // An odd number of segments, so that a column of tallies spreads over the cache's sets.
-  stride_ = (divide_up(white.slices.size(), kSegmentSlices) | 1) * kSegmentSlices;
+  // An odd multiple of kSlicesPerVector, so that a column of tallies spreads over the cache's sets.
+  stride_ = (divide_up(white.slices.size(), kSlicesPerVector) | 1) * kSlicesPerVector;
   weigh(plan.weights);
 }
 
@@ -75,7 +108,7 @@ TableRequest SliceBatch::request(const Table& rows, BatchTable& table) const {
   const Side& own = side(rows.colour);
   table.colour = rows.colour;
   table.classes = ClassPair::of(rows, sets_.rules);
-  table.tallies.assign((wanted_ + 1) * stride_ + kSegmentSlices, 0);
+  table.tallies.assign((wanted_ + 1) * stride_ + kSlicesPerVector, 0);
   return {.classes = table.classes,
           .slices = std::span(own.slices).first(own.searched_end).subspan(own.searched_begin),
           .cells = own.cells,
@@ -96,7 +129,7 @@ void SliceBatch::copy_to_twins(BatchTable& table) const {
   }
 }
 
-Count SliceBatch::join(const BatchTable& white, const BatchTable& black, ProgressPoller& poller) const {
+Count SliceBatch::product(const BatchTable& white, const BatchTable& black, ProgressPoller& poller) const {
   const Side& own = side(Colour::kWhite);
   Count sum;
   for (std::size_t cell = 0; cell < wanted_; ++cell) {

@@ -1,4 +1,4 @@
-// Some slices of a plan, laid side by side so that two tables join by one weighted dot product.
+// Some slices of a plan, laid side by side so that the product of two tables is one weighted dot product.
 #pragma once
 
 #include <array>
@@ -7,13 +7,46 @@
 #include <span>
 #include <vector>
 
-#include "methods/split/cpu/column_sets.hpp"
-#include "methods/split/cpu/progress_poller.hpp"
-#include "methods/split/cpu/tally.hpp"
+#include "core/mask.hpp"
+#include "methods/split/cpu/table.hpp"
 #include "methods/split/cpu/vector_loops.hpp"
 #include "methods/split/plan.hpp"
 
 namespace nqueens::split {
+
+/// Every set of odd and of even columns of a board, by size. One engine's threads share it.
+class ColumnSets {
+ public:
+  ColumnSets(const Board& board, Weighting weighting);
+
+  const BoardRules rules;
+
+  /// The slices of a plan that have weight, one of each two twins, by their packed odd columns.
+  [[nodiscard]] std::vector<Mask> slices_of(const Plan& plan) const;
+
+  /// By falling key, so that those with any weight come first under every rank.
+  [[nodiscard]] std::span<const Mask> cells(int size) const { return cells_[size]; }
+  /// How many of them have any weight.
+  [[nodiscard]] std::size_t wanted_cells(int size, const Weights& weights) const;
+  [[nodiscard]] Cell cell_of(Mask even_columns) const { return positions_[even_columns]; }
+
+  [[nodiscard]] Mask slice_key(Mask odd_columns) const { return slice_keys_[odd_columns]; }
+  /// See BoardRules::slice_factor.
+  [[nodiscard]] int slice_factor(Mask odd_columns) const { return slice_factors_[odd_columns]; }
+  /// On an even board.
+  [[nodiscard]] Mask cell_key(Mask even_columns) const { return cell_keys_[even_columns]; }
+
+ private:
+  std::vector<std::vector<Mask>> slices_;
+  std::vector<std::vector<Mask>> cells_;
+  std::vector<Mask> slice_keys_;
+  std::vector<std::uint8_t> slice_factors_;
+  std::vector<Mask> cell_keys_;
+  std::vector<Cell> positions_;
+};
+
+/// twin_of for packed odd columns.
+constexpr Mask twin_slice(Mask slice, int n) { return pack_odd(twin_of(unpack_odd(slice), n)); }
 
 /// One table's counts for a batch: a row for each wanted cell, and in it a tally for each slice.
 struct BatchTable {
@@ -41,7 +74,7 @@ class SliceBatch {
   void copy_to_twins(BatchTable& table) const;
 
   /// The sum of weight * W * B.
-  Count join(const BatchTable& white, const BatchTable& black, ProgressPoller& poller) const;
+  Count product(const BatchTable& white, const BatchTable& black, ProgressPoller& poller) const;
 
   /// The placements that a filled table holds, without those of its twins.
   std::uint64_t leaves(const BatchTable& table, ProgressPoller& poller) const;

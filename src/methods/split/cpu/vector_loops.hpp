@@ -5,14 +5,48 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include "methods/split/cpu/code.hpp"
-#include "methods/split/cpu/prefix.hpp"
-#include "methods/split/cpu/sparse_class.hpp"
-#include "methods/split/cpu/square_class.hpp"
-#include "methods/split/cpu/tally.hpp"
+#include "methods/split/cpu/classes.hpp"
+#include "methods/split/cpu/table.hpp"
 
 namespace nqueens::split {
+
+using RowTables = std::array<ByteTable, kCodedRows>;
+
+/// The lookup tables that the sparse join needs for each of the two classes.
+struct SparseClass {
+  /// The coded rows: all after the prefix.
+  std::span<const ClassRow> rows;
+  int columns = 0;
+  /// [byte][row][column]: that byte of the square's Diagonals. Only the first diagonal_bytes bytes are used.
+  std::array<RowTables, sizeof(Diagonals)> diagonals{};
+  std::size_t diagonal_bytes = 0;
+  /// The tally offset of each slice or cell, indexed by its set of columns. A tally's index is its slice's offset plus
+  /// its cell's. A batch has under 2^28 tallies.
+  std::vector<std::uint32_t> offsets;
+
+  /// Sets all but the offsets, for prefixes of `depth` queens. `squares` must outlive the join.
+  void describe(const SquareClass& squares, int depth) {
+    rows = squares.rows_from(depth);
+    columns = squares.columns;
+    diagonal_bytes = diagonal_bytes_of(squares.n);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      for (int column = 0; column < columns; ++column) {
+        const Diagonals square = rows[row].square(column);
+        for (std::size_t byte = 0; byte < sizeof(square); ++byte) {
+          diagonals[byte][row][column] = static_cast<std::uint8_t>(square >> 8 * byte);
+        }
+      }
+    }
+  }
+
+  /// Gives sets[i] the offset i * stride.
+  void index(std::span<const Mask> sets, std::size_t stride) {
+    if (offsets.size() < bit(columns)) offsets.resize(bit(columns));
+    for (std::size_t position = 0; position < sets.size(); ++position) offsets[sets[position]] = position * stride;
+  }
+};
 
 /// Pads a list of codes that have fewer than kCodedRows rows.
 inline constexpr Code kNoPlacement = ~Code{0};
@@ -56,7 +90,7 @@ inline constexpr std::size_t kPairTableLines = 256 + 5;
 inline constexpr std::size_t kAllPairTableLines = kPairTableLines * kCodedRows / 2;
 
 /// A code as the byte offsets of its entries in the pair tables. It saves the hot loops a sixth of their instructions.
-using Probe = std::array<std::uint16_t, sizeof(Code)>;
+using Lookup = std::array<std::uint16_t, sizeof(Code)>;
 
 /// The coded rows of a class, and the columns and diagonals that prefixes have taken. of(row) gives the open squares.
 struct OpenRows {
@@ -74,8 +108,8 @@ struct OpenRows {
 struct DenseInput {
   const TableRequest* request = nullptr;
   OpenRows open;
-  const Probe* probes = nullptr;
-  /// The index of each slice's first probe, then the end of the last slice.
+  const Lookup* lookups = nullptr;
+  /// The index of each slice's first lookup, then the end of the last slice.
   std::span<const std::size_t> bounds;
   Line* pair_tables = nullptr;
 };
@@ -117,7 +151,7 @@ struct SparseInput {
   SparseList blocked;
   SparseList streamed;
   /// One for each streamed code.
-  const Probe* probes = nullptr;
+  const Lookup* lookups = nullptr;
   Line* pair_tables = nullptr;
   SparseQueues* queues = nullptr;
   Tally* tallies = nullptr;
@@ -132,10 +166,10 @@ struct WeightedSum {
 struct VectorLoops {
   const char* target = nullptr;
 
-  /// `count` is a multiple of kSegmentSlices below 2^14, and no weight is above 4.
+  /// `count` is a multiple of kSlicesPerVector below 2^14, and no weight is above 4.
   WeightedSum (*weighted_sum)(const std::uint8_t* weights, const Tally* white, const Tally* black, std::size_t count);
 
-  // The rest are null on a processor without vectors.
+  // The rest are null on a CPU without vectors.
 
   /// Copies the placements that `attack` does not hit, and returns their number.
   std::size_t (*filter)(std::span<const Code> from, const Attack& attack, Code* to) = nullptr;
@@ -149,8 +183,8 @@ struct VectorLoops {
   /// Writes a dense block's lines of diagonals from its kBlockPlacements codes.
   void (*write_diagonal_lines)(const Code* codes, std::span<const ClassRow> rows, int n, Line* lines) = nullptr;
 
-  /// May write up to kOverrun probes past the end.
-  void (*make_probes)(std::span<const Code> codes, Probe* probes) = nullptr;
+  /// May write up to kOverrun lookups past the end.
+  void (*make_lookups)(std::span<const Code> codes, Lookup* lookups) = nullptr;
 
   /// Both joins tally every *compatible* pair (no shared diagonal) of a listed placement and a placement of one block.
   /// `next` is the block to prefetch, or empty.
@@ -159,7 +193,7 @@ struct VectorLoops {
   void (*join_sparsely)(const SparseInput& input, std::size_t first) = nullptr;
 };
 
-/// The loops for the best instruction set that this processor has.
+/// The loops for the best instruction set that this CPU has.
 const VectorLoops& vector_loops();
 
 }  // namespace nqueens::split

@@ -1,0 +1,233 @@
+// One block's search of one table: passes over triples, the packing pass, and the leaf pass. The lists between them let
+// all warps share the work under even a single placement of the first class.
+#pragma once
+
+#include <climits>
+
+#include "kernels/split/packed_rows.cuh"
+#include "kernels/split/triple_pass.cuh"
+#include "kernels/split/work.hpp"
+
+namespace nqueens::cuda::split_gpu {
+
+// Schedules a block's passes over one table, depth first.
+//
+// Lists have a fixed size, so a pass takes only as much of its input as fills the next list, and the search comes back
+// for the rest. A pass that overflows its list is repeated with less input.
+
+/// The pass that the block runs next. `begin`, `end` and `output` are node indices into the block's lists.
+struct alignas(16) CurrentPass {
+  enum Kind : int { kTriples, kPacking, kLeaf, kDone };  // NOLINT(performance-enum-size): a word, for wide loads
+
+  Kind kind;
+  int begin;
+  int end;
+  int stride;  ///< The number of warps that take part.
+  int first_row;
+  int rows;
+  int output;
+  int capacity;
+  int written[kWarpSize];  ///< [0] counts the nodes output. See add_for_warp for the rest.
+};
+
+/// Lives in shared memory. Only thread 0 calls it, between two barriers.
+class PassStack {
+  /// Draining a warp's queues has a fixed cost, so a pass uses only one warp per this many input nodes.
+  static constexpr int kLeastNodesPerWarp = 16;
+
+ public:
+  CurrentPass current;
+
+  /// Forgets the input sizes learnt from earlier tables. Call it before a new chain.
+  __device__ void forget() {
+    for (auto& of_colour : nodes_at_once_) {
+      for (int& nodes : of_colour) nodes = INT_MAX;
+    }
+  }
+
+  /// Starts a table, whose root is at the start of the lists.
+  __device__ void begin(const TableSpec& spec, const Geometry& geometry) {
+    pass_rows_ = spec.pass_rows;
+    black_ = spec.black;
+    packing_ = triple_passes(pass_rows_);
+    pass_ = 0;
+    current.first_row = 0;
+    runs_[0] = {0, 1};
+    issue(geometry);
+  }
+
+  __device__ void advance(const Geometry& geometry) {
+    if (current.kind == CurrentPass::kLeaf) {
+      runs_[pass_].next = current.end;
+    } else {
+      // Size the next input to fill 7/8 of the output list. The host ensures that one node's descendants always fit.
+      const float fill = __fdividef(current.written[0] + 1, current.capacity);
+      nodes_at_once_[black_][pass_] = max(1, __float2int_rz(__fdividef(0.875F * (current.end - current.begin), fill)));
+      if (current.written[0] <= current.capacity) {
+        runs_[pass_].next = current.end;
+        current.first_row += current.rows;
+        runs_[++pass_] = {current.output, current.output + current.written[0]};
+      }
+    }
+    while (runs_[pass_].next == runs_[pass_].end) {
+      if (pass_ == 0) {
+        current.kind = CurrentPass::kDone;
+        return;
+      }
+      current.first_row -= rows_of(--pass_);
+    }
+    issue(geometry);
+  }
+
+ private:
+  struct alignas(8) Run {
+    int next;
+    int end;
+  };
+
+  [[nodiscard]] __device__ int rows_of(int pass) const { return std::uint64_t{pass_rows_} >> 4 * pass & 15; }
+
+  __device__ void issue(const Geometry& geometry) {
+    const Run run = runs_[pass_];
+    const int warps = geometry.threads / kWarpSize;
+    current.begin = run.next;
+    if (pass_ > packing_) {
+      current.kind = CurrentPass::kLeaf;
+      current.end = run.end;
+      current.stride = warps;
+      return;
+    }
+    const bool packing = pass_ == packing_;
+    const int nodes = min(run.end - run.next, nodes_at_once_[black_][pass_]);
+    current.kind = packing ? CurrentPass::kPacking : CurrentPass::kTriples;
+    current.end = run.next + nodes;
+    current.stride = min(warps, 1 + (nodes - 1) / kLeastNodesPerWarp);
+    current.rows = rows_of(pass_);
+    current.output = 1 + (packing ? 0 : geometry.packed_list_nodes + pass_ * geometry.triple_list_nodes);
+    current.capacity = packing ? geometry.packed_list_nodes : geometry.triple_list_nodes;
+    current.written[0] = 0;
+  }
+
+  std::uint32_t pass_rows_;
+  int black_;
+  int packing_;  ///< The index of the packing pass, which follows the triple passes.
+  int pass_;
+  Run runs_[kMaxTriplePasses + 2];
+  /// By colour and pass: how many input nodes to take at once, learnt from how full the last output was.
+  int nodes_at_once_[2][kMaxTriplePasses + 1];
+};
+
+/// A cell that reaches this count fails the launch, which bounds the products of cells. The mean at n=32 is below 2^12.
+inline constexpr unsigned kCellLimit = 1 << 22;
+
+/// If this flag is set, the block traps when it ends. A trap inside its loops would keep ptxas from proving that warps
+/// are converged, and every vote would pay for a check.
+__device__ inline bool& overflowed() {
+  __shared__ bool flag;
+  return flag;
+}
+
+template <typename Table>
+class TableSearch {
+  /// Cells are checked against kCellLimit after this many leaf pass nodes. A node adds at most 6! to a cell, so a cell
+  /// below the limit cannot wrap before the next check, even if that comes one list late.
+  static constexpr int kNodesBetweenChecks = 1 << 22;
+
+ public:
+  __device__ TableSearch(const Geometry& geometry, const OpenRow* boards, const Table& table, uint4* lists)
+      : geometry_(geometry),
+        boards_(boards),
+        table_(table),
+        lists_(lists),
+        warp_(uniform(threadIdx.x / kWarpSize)),
+        queues_(table.end() + kQueueBytesPerWarp * warp_) {}
+
+  /// Run by thread 0 before a chain.
+  __device__ static void forget() { stack().forget(); }
+
+  /// Run by the whole block before the table's sweeps.
+  __device__ void prepare(const TableSpec& spec) const {
+    __syncthreads();
+    table_.prepare(spec);
+    if (warp_ == 0) row_order().arrange(spec, boards_, geometry_);
+  }
+
+  /// Fills the table. Run by the whole block; it begins and ends with a barrier.
+  __device__ void run(const TableSpec& spec, const Sweep& sweep) const {
+    const RowOrder& rows = row_order();
+    const Mask all_columns = bit(geometry_.columns_in(sweep.windows)) - 1;
+    const int first_count = spec.first_count;
+    const int second_count = spec.second_count;
+
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      lists_[0] = {first_count != 0 ? sweep.columns : all_columns, 0, 0, 0};
+      stack().begin(spec, geometry_);
+    }
+    table_.clear();
+    __syncthreads();
+    if (second_count == 0) {
+      // A colour without queens has one placement.
+      table_.increment_if(threadIdx.x == 0, table_.cell_of(0));
+      __syncthreads();
+      return;
+    }
+
+    for (int unchecked = 0;;) {
+      CurrentPass& current = stack().current;
+      const CurrentPass::Kind kind = current.kind;
+      if (kind == CurrentPass::kDone) return;
+      const int stride = current.stride;
+      const int end = current.end;
+      const ListReader input{lists_, warp_ < stride ? current.begin + warp_ : end, end, stride};
+      if (kind == CurrentPass::kLeaf) {
+        unchecked += end - current.begin;
+        run_leaf_pass(min(second_count, kLeafPassRows), input, rows, table_, queues_);
+      } else if (input.next < end) {
+        const ListWriter output(lists_ + current.output, current.capacity, current.written);
+        if (kind == CurrentPass::kPacking) {
+          run_packing_pass(min(second_count, kPackedRows), input, all_columns, rows, output, queues_);
+        } else {
+          const int first_row = current.first_row;
+          const int count = current.rows;
+          const Mask new_columns = first_row + count == first_count ? all_columns : 0;
+          run_triple_pass(count, input, {rows.rotations + first_row, rows.open + first_row, new_columns, output},
+                          queues_);
+        }
+      }
+      __syncthreads();
+      if (threadIdx.x == 0) stack().advance(geometry_);
+      if (unchecked >= kNodesBetweenChecks) {
+        check_cells();
+        unchecked = 0;
+      }
+      __syncthreads();
+    }
+  }
+
+ private:
+  __device__ static PassStack& stack() {
+    __shared__ PassStack passes;
+    return passes;
+  }
+
+  __device__ static RowOrder& row_order() {
+    __shared__ RowOrder rows;
+    return rows;
+  }
+
+  __device__ void check_cells() const {
+    unsigned all_bits = 0;
+    table_.for_own_vectors([&](uint4 cells) { all_bits |= cells.x | cells.y | cells.z | cells.w; });
+    if (all_bits >= kCellLimit) overflowed() = true;
+  }
+
+  const Geometry& geometry_;
+  const OpenRow* boards_;
+  const Table& table_;
+  uint4* lists_;
+  int warp_;
+  SharedAddress queues_;
+};
+
+}  // namespace nqueens::cuda::split_gpu

@@ -1,1 +1,0 @@
-nqueens_layer(baseline SOURCES cpu_engine.cpp method.cpp USES nqueens_method)

@@ -1,0 +1,99 @@
+// What it takes to fill one table on the CPU, by the plain search of search.cpp or by the join of join.cpp.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <stop_token>
+#include <utility>
+#include <vector>
+
+#include "core/mask.hpp"
+#include "methods/split/cpu/classes.hpp"
+
+namespace nqueens::split {
+
+/// A *tally* counts the placements of one slice and cell. It saturates at kFull, which means "recount this one in 64
+/// bits". The largest reach about that at n=32.
+using Tally = std::uint16_t;
+inline constexpr Tally kFull = std::numeric_limits<Tally>::max();
+
+/// The index of a set of even columns among the sets of its size. There are at most C(16, 8) = 12,870.
+using Cell = std::uint16_t;
+
+/// The dense join updates the tallies of this many consecutive slices together.
+inline constexpr std::size_t kSlicesPerVector = 16;
+
+/// Asks for the count of every slice and cell.
+struct TableRequest {
+  ClassPair classes;
+  /// Each slice's odd columns, which the first class must fill.
+  std::span<const Mask> slices;
+  /// Every set of columns for the second class. Only the first `wanted` have any weight.
+  std::span<const Mask> cells;
+  std::size_t wanted = 0;
+  /// The output, zeroed by the caller: [cell * stride + slice], with a row for each wanted cell and one spare row that
+  /// collects the unwanted cells. Rows have room for a multiple of kSlicesPerVector.
+  Tally* tallies = nullptr;
+  std::size_t stride = 0;
+};
+
+/// Thrown to unwind a thread's work when a stop is requested.
+struct Stopped {};
+
+/// Polls for a stop and reports progress, seldom enough that many threads can share one scheduler.
+class ProgressPoller {
+ public:
+  ProgressPoller() = default;
+  ProgressPoller(std::stop_token stop, std::function<void(double)> advance)
+      : stop_(std::move(stop)), advance_(std::move(advance)) {}
+
+  /// Call after every few milliseconds of work, or sooner. Throws Stopped.
+  void poll() {
+    if (++polls_ % kPollsPerLook == 0) look();
+  }
+
+  void add(double cost) {
+    unreported_ += cost;
+    look();
+  }
+
+  void report() { advance_(std::exchange(unreported_, 0)); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr unsigned kPollsPerLook = 64;
+  static constexpr std::chrono::milliseconds kReportInterval{100};
+
+  void look() {
+    if (stop_.stop_requested()) throw Stopped{};
+    const Clock::time_point now = Clock::now();
+    if (now - reported_ < kReportInterval) return;
+    reported_ = now;
+    report();
+  }
+
+  std::stop_token stop_;
+  std::function<void(double)> advance_ = [](double) {};
+  unsigned polls_ = 0;
+  double unreported_ = 0;
+  Clock::time_point reported_ = Clock::now();
+};
+
+/// Fills a table by a scalar search of each slice. It beats the join when too few slices share the cost of listing.
+class SliceSearch {
+ public:
+  void fill(const TableRequest& request, ProgressPoller& poller);
+
+ private:
+  /// Indexed by the set of even columns that a placement does not use.
+  std::vector<Tally> tallies_;
+};
+
+/// The exact count of one slice and cell. It counts by ones, so 64 bits cannot overflow in any feasible time.
+std::uint64_t count_cell(const ClassPair& classes, Mask odd_columns, Mask even_columns, ProgressPoller& poller);
+
+}  // namespace nqueens::split

@@ -1,0 +1,353 @@
+#include "run/estimate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <numbers>
+#include <numeric>
+#include <random>
+#include <utility>
+
+#include "core/clock.hpp"
+#include "core/machine.hpp"
+#include "core/text.hpp"
+#include "nqueens/estimate.hpp"
+#include "run/saved_run.hpp"
+
+namespace nqueens {
+namespace {
+
+// Timing a few units and multiplying goes wrong in three ways: the cost model errs differently in each part of a job,
+// an engine starts with empty caches, and on the widest boards no unit ends in time. So each trial takes units from all
+// over the job, which soon fills the caches, engines live on from trial to trial, and a trial that is cut short counts
+// the cost that its engines have reported.
+
+constexpr std::size_t kTrials = 18;
+constexpr std::size_t kFewestTrials = 4;
+/// As a multiple of the time for trials.
+constexpr double kLongJob = 10;
+/// For what no short trial shows, such as a clock that falls as the device warms up.
+constexpr double kUnseenError = 0.1;
+/// How far a guess can be out, as a factor.
+constexpr double kGuessError = 5;
+
+/// Cost, and the engine time that it took.
+struct Reading {
+  double cost = 0;
+  double seconds = 0;
+};
+
+/// Adds up the readings of all engines.
+class Meter {
+ public:
+  void add(double cost, double seconds) {
+    const std::scoped_lock lock(mutex_);
+    reading_.cost += cost;
+    reading_.seconds += seconds;
+  }
+
+  Reading read(bool reset) {
+    const std::scoped_lock lock(mutex_);
+    return reset ? std::exchange(reading_, {}) : reading_;
+  }
+
+ private:
+  std::mutex mutex_;
+  Reading reading_;
+};
+
+/// An engine between trials. One that fails or hangs never comes back, and the next trial makes another.
+struct IdleEngine {
+  std::mutex mutex;
+  std::unique_ptr<Engine> engine;
+
+  std::unique_ptr<Engine> exchange(std::unique_ptr<Engine> other) {
+    const std::scoped_lock lock(mutex);
+    return std::exchange(engine, std::move(other));
+  }
+};
+
+class MeteredEngine final : public Engine {
+ public:
+  MeteredEngine(std::unique_ptr<Engine> engine, std::shared_ptr<IdleEngine> idle, std::shared_ptr<Meter> meter)
+      : engine_(std::move(engine)), idle_(std::move(idle)), meter_(std::move(meter)) {}
+  MeteredEngine(const MeteredEngine&) = delete;
+  MeteredEngine& operator=(const MeteredEngine&) = delete;
+
+  ~MeteredEngine() override {
+    if (sound_) idle_->exchange(std::move(engine_));
+  }
+
+  BatchResult run(std::span<const Unit> units, const Control& control) override {
+    std::mutex mutex;
+    Stopwatch stopwatch;
+    double reported = 0;
+    const auto advance = [&](double cost) {
+      control.advance(cost);
+      // An engine that is stopping may report work that it has skipped.
+      if (cost <= 0 || control.stop.stop_requested()) return;
+      const std::scoped_lock lock(mutex);
+      reported += cost;
+      meter_->add(cost, stopwatch.lap());
+    };
+    sound_ = false;
+    BatchResult result = engine_->run(units, {control.stop, advance});
+    sound_ = true;
+    if (!control.stop.stop_requested()) meter_->add(cost_of(units) - reported, stopwatch.lap());
+    return result;
+  }
+
+ private:
+  std::unique_ptr<Engine> engine_;
+  std::shared_ptr<IdleEngine> idle_;
+  std::shared_ptr<Meter> meter_;
+  bool sound_ = true;
+};
+
+class Trials {
+ public:
+  Trials(std::span<const Unit> units, std::vector<Worker> workers, const Hooks& hooks)
+      : units_(units), cost_(cost_of(units)), workers_(std::move(workers)), hooks_(hooks) {
+    for (Worker& worker : workers_) {
+      speed_ += worker.speed;
+      worker.make_engine = [make = worker.make_engine, idle = std::make_shared<IdleEngine>(), meter = meter_] {
+        std::unique_ptr<Engine> engine = idle->exchange(nullptr);
+        return std::make_unique<MeteredEngine>(engine ? std::move(engine) : make(), idle, meter);
+      };
+    }
+  }
+
+  /// Cost per second in the latest trial, and before any the workers' guess.
+  [[nodiscard]] double speed() const { return speed_; }
+
+  /// Works for about `seconds`, or until `longest` if nothing is reported sooner. Returns the cost finished and
+  /// the time that it took the workers together.
+  std::optional<Reading> run(double seconds, double longest) {
+    std::vector<Unit> sample;
+    for (std::size_t worker = 0; worker < workers_.size(); ++worker) {
+      draw(speed_ * seconds / static_cast<double>(workers_.size()), sample);
+    }
+    // A sample that should end in time gets extra time to do so. Its units differ in speed, so cutting it short would
+    // bias the result.
+    const double enough = cost_of(sample) < 2 * speed_ * seconds ? 3 * seconds : seconds;
+    const Stopwatch stopwatch;
+    const auto time_is_up = [&] {
+      const double worked = meter_->read(false).seconds / static_cast<double>(workers_.size());
+      return worked > enough || stopwatch.seconds() > longest;
+    };
+    outcome_ =
+        schedule(sample, workers_, {.stop = hooks_.stop, .on_warning = hooks_.on_warning, .time_is_up = time_is_up});
+    Reading reading = meter_->read(true);
+    if (reading.cost <= 0 || reading.seconds <= 0) return std::nullopt;
+    reading.seconds /= static_cast<double>(workers_.size());
+    speed_ = reading.cost / reading.seconds;
+    return reading;
+  }
+
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+
+ private:
+  /// Adds scattered units of about this cost. On a wide board that is one unit, so the first is drawn by its cost.
+  void draw(double cost, std::vector<Unit>& sample) {
+    // Steps of an irrational length spread evenly, however many are taken. The start and the stride use different
+    // irrational numbers, so that two draws do not pick the same units.
+    place_ = std::fmod(place_ + std::numbers::sqrt2, 1);
+    auto step = static_cast<std::size_t>(static_cast<double>(units_.size()) / std::numbers::phi);
+    while (std::gcd(step, units_.size()) != 1) ++step;
+    std::size_t position = 0;
+    for (double skip = place_ * cost_; position + 1 < units_.size() && skip >= units_[position].cost; ++position) {
+      skip -= units_[position].cost;
+    }
+    const std::size_t most = sample.size() + (units_.size() - 1) / workers_.size() + 1;
+    do {
+      cost -= sample.emplace_back(units_[position]).cost;
+      position = (position + step) % units_.size();
+    } while (cost > 0 && sample.size() < most);
+  }
+
+  std::span<const Unit> units_;
+  double cost_;
+  std::vector<Worker> workers_;
+  const Hooks& hooks_;
+  std::shared_ptr<Meter> meter_ = std::make_shared<Meter>();
+  /// Where the last draw began, as a share of the cost.
+  double place_ = std::random_device()() * 0x1p-32;
+  double speed_ = 0;
+  Outcome outcome_;
+};
+
+/// From an expected time without the set-up, and samples whose spread shows how uncertain that is.
+Forecast sampled_forecast(double setup, double seconds, std::span<const double> samples) {
+  const double factor = 1 + std::hypot(error_of_mean(samples), kUnseenError);
+  return {setup + seconds, setup + seconds / factor, setup + seconds * factor, samples.size()};
+}
+
+/// For a time that no trial has tested.
+Forecast guessed_forecast(double seconds) { return {seconds, seconds / kGuessError, seconds * kGuessError, 0}; }
+
+/// The first half of the trials fill the caches. A count does that once, so what they took beyond the later speed is
+/// added once.
+Forecast extrapolate(std::span<const Reading> trials, double cost, double setup) {
+  const std::span<const Reading> cold = trials.first(trials.size() / 2);
+  const std::span<const Reading> warm = trials.subspan(cold.size());
+  std::vector<double> paces;  // seconds for a cost of 1
+  for (const Reading& trial : warm) paces.push_back(trial.seconds / trial.cost);
+  const double pace = std::reduce(paces.begin(), paces.end()) / static_cast<double>(paces.size());
+  double warming = 0;
+  double covered = 0;
+  for (const Reading& trial : cold) {
+    if (std::exchange(covered, covered + trial.cost) < cost) warming += trial.seconds - trial.cost * pace;
+  }
+  return sampled_forecast(setup, cost * pace + std::max(warming, 0.0), paces);
+}
+
+// A trial of real units cannot time a GPU. One unit of a wide board takes minutes, and since launches overlap, a trial
+// that is cut short has spent time on work that it has not reported. So each GPU searches even samples of the whole
+// job, one after another without a pause and each to its end, and the time for which it was searching is scaled up.
+
+constexpr std::size_t kSamplesPerGpu = 24;
+constexpr double kNanoseconds = 1e9;
+
+/// Each unit that the scheduler hands it stands for one sample of the real units. Its value is the time of the search,
+/// in nanoseconds.
+class SampleTimer final : public Engine {
+ public:
+  SampleTimer(std::unique_ptr<Engine> sampler, std::vector<Unit> units)
+      : sampler_(std::move(sampler)), units_(std::move(units)) {}
+
+  BatchResult run(std::span<const Unit> /*one*/, const Control& control) override {
+    return time_of(sampler_->run(units_, control));
+  }
+
+  void run_all(const Batches& batches, const Control& control) override {
+    sampler_->run_all({.take = [&] { return batches.take() ? std::optional(units_) : std::nullopt; },
+                       .hand_in = [&](const BatchResult& result) { batches.hand_in(time_of(result)); }},
+                      control);
+  }
+
+ private:
+  static BatchResult time_of(const BatchResult& sample) {
+    if (!sample.values.back()) return {.values = {std::nullopt}};
+    return {.values = {Count(static_cast<std::uint64_t>(sample.times.kernel * kNanoseconds))}};
+  }
+
+  std::unique_ptr<Engine> sampler_;
+  std::vector<Unit> units_;
+};
+
+std::vector<Worker> make_timers(const Assignment& assignment, double share) {
+  std::vector<Worker> workers = make_workers(assignment, kOnlyTimed);
+  const auto work = std::make_shared<const Work>(assignment);
+  for (std::size_t index = 0; index < workers.size(); ++index) {
+    const Sample sample{.share = share, .seed = index * workers.size() * kSamplesPerGpu};
+    workers[index].batch_seconds = 0;  // so that a batch is one unit
+    workers[index].make_engine = [work, gpu = assignment.devices.gpus[index], sample] {
+      return std::make_unique<SampleTimer>(make_engine(*work->job, work->config, gpu, sample), work->units);
+    };
+  }
+  return workers;
+}
+
+constexpr double kSampleSeconds = 6;
+
+std::optional<Forecast> forecast_of(const Assignment& assignment, const Options& options) {
+  const Hooks hooks = make_hooks(options, assignment.cost());
+  if (assignment.devices.gpus.empty()) {
+    const CountingMethod& method = method_of(assignment.config.method);
+    const int threads = assignment.devices.threads;
+    if (auto time =
+            method.forecast_on_cpu(*assignment.job, assignment.config, threads, 2 * kSampleSeconds, options.stop)) {
+      return time;
+    }
+  } else if (assignment.guessed_seconds() > kSampleSeconds) {
+    return forecast_on_gpus(assignment, 2 * kSampleSeconds, 4 * kSampleSeconds, hooks);
+  }
+  return forecast(assignment.units, make_workers(assignment, kOnlyTimed), kSampleSeconds, hooks);
+}
+
+}  // namespace
+
+std::optional<Forecast> forecast(std::span<const Unit> units, std::vector<Worker> workers, double seconds,
+                                 const Hooks& hooks) {
+  if (units.empty()) return Forecast{};
+  Trials trials(units, std::move(workers), hooks);
+  std::vector<Reading> readings;
+  double setup = 0;
+  const Stopwatch stopwatch;
+  const auto sample = [&](std::size_t rounds) {
+    const double usual = 1.25 * static_cast<double>(rounds);
+    const auto time_left = [&] {
+      return seconds * (readings.size() < kFewestTrials ? 4 : usual) - stopwatch.seconds();
+    };
+    while (readings.size() < rounds * kTrials && time_left() > 0) {
+      const std::optional<Reading> reading = trials.run(seconds / kTrials, 4 * seconds - stopwatch.seconds());
+      if (!reading) break;
+      if (readings.empty()) setup = trials.outcome().setup_seconds;
+      readings.push_back(*reading);
+    }
+  };
+  sample(1);
+  // A long job has more to put in the caches, and can afford the time.
+  if (cost_of(units) / trials.speed() > kLongJob * seconds) sample(2);
+  if (hooks.stop.stop_requested()) return std::nullopt;
+  if (!readings.empty()) return extrapolate(readings, cost_of(units), setup);
+  return guessed_forecast(cost_of(units) / trials.speed());
+}
+
+std::optional<Forecast> forecast_on_gpus(const Assignment& assignment, double seconds, double longest,
+                                         const Hooks& hooks) {
+  std::vector<Unit> samples(kSamplesPerGpu * assignment.devices.gpus.size());
+  const double share = std::min(1.0, seconds / assignment.guessed_seconds() / static_cast<double>(samples.size()));
+  const double cost = share * assignment.cost();
+  for (UnitId id = 0; id < samples.size(); ++id) samples[id] = {id, cost};
+
+  std::map<std::string, std::vector<double>> seconds_by_gpu;  // that it would need for the whole job, by each sample
+  const Stopwatch stopwatch;
+  Hooks own{.stop = hooks.stop, .on_warning = hooks.on_warning};
+  own.on_values = [&](const Worker& gpu, std::span<const UnitValue> times) {
+    seconds_by_gpu[gpu.name].push_back(times.front().value.to_double() / kNanoseconds / share);
+  };
+  own.time_is_up = [&] { return stopwatch.seconds() > longest; };
+  const double setup = schedule(samples, make_timers(assignment, share), own).setup_seconds;
+  if (hooks.stop.stop_requested()) return std::nullopt;
+
+  double jobs_per_second = 0;
+  std::vector<double> ratios;  // of each sample's time to its GPU's mean
+  for (const auto& [gpu, times] : seconds_by_gpu) {
+    const double mean = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
+    jobs_per_second += 1 / mean;
+    for (const double time : times) ratios.push_back(mean > 0 ? time / mean : 1);
+  }
+  if (ratios.empty()) return guessed_forecast(assignment.guessed_seconds());
+  return sampled_forecast(setup, 1 / jobs_per_second, ratios);
+}
+
+Estimate estimate(const Board& board, const Options& options) {
+  const Stopwatch stopwatch;
+  const Assignment assignment = choose_devices(whole_count(board, choose_config(board, options)), options);
+  const double planning = stopwatch.seconds();
+  const Load before = Load::now();
+  const bool on_cpu = assignment.devices.gpus.empty();
+  const std::optional<Forecast> time = forecast_of(assignment, options);
+  if (!time) throw UnfinishedError("stopped before there was an estimate");
+  if (time->trials == 0 && !assignment.units.empty())
+    warn(options, "no work ended in the time for samples, so this is only a guess");
+  if (const Load load = Load::now() - before; on_cpu && load.wall > 1 && is_disturbed(load, false)) {
+    warn(options,
+         fmt::format(
+             "the machine is busy: other work kept {:.1f} CPUs busy during the sample, so an idle one may be faster",
+             (load.busy - load.own) / load.wall));
+  }
+  return {.method = assignment.config.method,
+          .devices = assignment.devices.names(),
+          .threads = assignment.devices.threads,
+          .seconds = planning + time->expected,
+          .seconds_least = planning + time->least,
+          .seconds_most = planning + time->most};
+}
+
+}  // namespace nqueens

@@ -1,0 +1,25 @@
+// The published counts. They check results and never supply one.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "nqueens/board.hpp"
+#include "nqueens/count.hpp"
+#include "nqueens/options.hpp"
+
+namespace nqueens {
+
+struct Published {
+  Count total;
+  /// Whether a second, independent program has reached it.
+  bool confirmed = false;
+};
+
+std::optional<Published> published_total(int n);
+
+/// Says how `total` differs from a confirmed count of the board, and is empty if it does not. Agreement, and a
+/// difference from an unconfirmed count, are told to the options' callbacks.
+[[nodiscard]] std::string compare_with_published(const Board& board, Count total, const Options& options);
+
+}  // namespace nqueens

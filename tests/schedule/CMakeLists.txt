@@ -1,1 +1,0 @@
-nqueens_test(schedule SOURCES scheduler_test.cpp USES nqueens_schedule)
