@@ -37,7 +37,7 @@ struct Workload {
 
 bool has_vectors(benchmark::State& state) {
   state.SetLabel(vector_target());
-  if (vector_loops().join_block == nullptr) state.SkipWithError("this processor has no vectors");
+  if (vector_loops().join_block == nullptr) state.SkipWithError("this CPU has no vectors");
   return vector_loops().join_block != nullptr;
 }
 
@@ -62,50 +62,6 @@ void join(benchmark::State& state, Mask rows, JoinShape shape) {
 BENCHMARK_CAPTURE(join, dense_12_queens, kEvenShare, {Layout::kDense, 0, 2})->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(join, dense_14_queens, kFuller, {Layout::kDense, 0, 2})->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(join, sparse_14_queens, kFuller, {Layout::kSparse, 1, 2})->Unit(benchmark::kMillisecond);
-
-/// Items are placements of the first class, each set against the 512 bits of one block.
-void join_one_block(benchmark::State& state) {
-  if (!has_vectors(state)) return;
-  Workload work(kEvenShare);
-  const TableRequest request = work.request();
-  FirstClass first(work.caches);
-  first.list(request, {}, work.poller);
-  SuffixLister maker(work.caches);
-  maker.start(request.classes.second, {}, request.cells);
-  const std::span<const Line> suffixes = maker.make({});
-  std::vector<Line> pair_tables(kAllPairTableLines);
-  std::vector<Lookup> lookups(first.codes(0).size() + kOverrun);
-  work.caches.loops.make_lookups(first.codes(0), lookups.data());
-  const SquareClass& squares = request.classes.first;
-  const DenseInput input = {
-      &request, {squares.rows_from(0), squares.columns}, lookups.data(), first.bounds(0), pair_tables.data()};
-  for ([[maybe_unused]] auto round : state) work.caches.loops.join_block(input, suffixes.data(), {});
-  state.SetItemsProcessed(state.iterations() * std::ssize(first.codes(0)));
-}
-BENCHMARK(join_one_block)->Unit(benchmark::kMicrosecond);
-
-/// Items are placements read.
-void filter_by_one_queen(benchmark::State& state) {
-  if (!has_vectors(state)) return;
-  Workload work(kEvenShare);
-  const TableRequest request = work.request();
-  FirstClass first(work.caches);
-  first.list(request, {.second_depth = 1}, work.poller);
-  for ([[maybe_unused]] auto round : state) first.enter({.queens = 1, .code = kSize / 4});
-  state.SetItemsProcessed(state.iterations() * std::ssize(first.codes(0)));
-}
-BENCHMARK(filter_by_one_queen)->Unit(benchmark::kMicrosecond);
-
-/// Items are placements listed.
-void list_a_class(benchmark::State& state) {
-  if (!has_vectors(state)) return;
-  Workload work(kEvenShare);
-  const TableRequest request = work.request();
-  FirstClass first(work.caches);
-  for ([[maybe_unused]] auto round : state) first.list(request, {}, work.poller);
-  state.SetItemsProcessed(state.iterations() * std::ssize(first.codes(0)));
-}
-BENCHMARK(list_a_class)->Unit(benchmark::kMicrosecond);
 
 /// The sample rings of a board, each from cold caches: by the scalar search alone, or by the engine as it ships.
 void sample_rings(benchmark::State& state, Filling filling) {

@@ -22,7 +22,7 @@ struct Triple {
 
   [[nodiscard]] constexpr Mask attacked() const { return columns | left | right; }
 
-  /// As the row after sees it, once the next has this queen.
+  /// Places `queen` in the next row, and returns the triple for the row after it.
   [[nodiscard]] constexpr Triple with(Mask queen) const {
     return {columns | queen, (left | queen) << 1, (right | queen) >> 1};
   }

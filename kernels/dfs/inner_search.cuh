@@ -8,7 +8,7 @@
 #include "kernels/dfs/kernel.hpp"
 
 // Instructions that a GPU has, but that nvcc seldom chooses: three-input logic with a test for zero, and additions on
-// the multiplier.
+// the multiply-add pipe.
 
 // Sets %0 to set & ~first & ~second, and the predicate p to (%0 != 0) JOIN q.
 #if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1202
@@ -47,8 +47,8 @@ __device__ inline Tested narrow(Tested tested, bool unless, Mask first, Mask sec
 }
 
 /// Logic and shifts fill the 16-lane integer pipe, and for compute capability 12.0 ptxas puts every addition there too.
-/// It must use the multiplier for a factor that it cannot see: the grid's height, which is always 1. An H100 has no
-/// issue slot to spare for that, and simulates 7% slower.
+/// This returns 1 in a way that ptxas cannot see, so `a * hidden_one() + b` must run on the multiply-add pipe. That
+/// makes a simulated H100 7% slower, so it gets a plain 1.
 __device__ inline Mask hidden_one() {
 #if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
   return 1;
@@ -71,17 +71,13 @@ __device__ inline void count_if(bool condition, std::uint32_t& count) {
       : "r"(static_cast<std::uint32_t>(condition)));
 }
 
-}  // namespace nqueens::cuda::dfs_gpu
-
 #undef NQUEENS_OUTSIDE
-namespace nqueens::cuda::dfs_gpu {
 
-// One thread's stack of frames in shared memory. The stacks of a warp's lanes are interleaved, so that no access has a
-// bank conflict. A thread touches only its own stack, so no fence or barrier is needed.
-//
-// The accesses are in PTX because from C++, nvcc keeps both a generic and a shared copy of the pointer, and copies a
-// frame's registers around a branch. That costs a fifth of the search's instructions.
-
+/// One thread's stack of frames in shared memory. The stacks of a warp's lanes are interleaved, so that no access has a
+/// bank conflict. A thread touches only its own stack, so no fence or barrier is needed.
+///
+/// The accesses are in PTX because from C++, nvcc keeps both a generic and a shared copy of the pointer, and copies a
+/// frame's registers around a branch. That costs a fifth of the search's instructions.
 class SharedStack {
  public:
   /// `frames` has kInnerRows frames, kWarpSize apart. `floor` is the sentinel that a pop of the empty stack returns.
@@ -135,11 +131,11 @@ class SharedStack {
   std::uint32_t top_;
 };
 
-// Every step is the same: take a candidate, push the frame if it has more, enter the next row, and pop if that row has
-// no candidates. So a warp does not diverge, whatever row each lane has reached. Shared memory is the bottleneck: a
-// push and a pop take eight cycles. In that time an SM can issue 32 instructions, 16 of them logic or shifts. The step
-// spends them on looking a row ahead, and on unpacking the empty board's gaps from registers to avoid a third access.
-
+/// Searches a thread's last kInnerRows rows. Every step is the same: take a candidate, push the frame if it has more,
+/// enter the next row, and pop if that row has no candidates. So a warp does not diverge, whatever row each lane has
+/// reached. Shared memory is the bottleneck: a push and a pop take eight cycles. In that time an SM can issue 32
+/// instructions, 16 of them logic or shifts. The step spends them on looking a row ahead, and on unpacking the empty
+/// board's gaps from registers to avoid a third access.
 template <bool Masked, bool CountWork>
 class InnerSearch {
  public:
@@ -161,8 +157,8 @@ class InnerSearch {
     }
   }
 
-  /// dfs::place() and dfs::enter(), with each test fused into the logic before it, and additions on the multiplier.
-  /// Does nothing while idle.
+  /// dfs::place() and dfs::enter(), with each test fused into the logic before it, and additions on the multiply-add
+  /// pipe. Does nothing while idle.
   __device__ void step() {
     const int rows = dfs::rows_left(frame_.below);
     const auto [queen, busy] = outside(frame_.candidates, plus(frame_.candidates, ~Mask{0}), 0);

@@ -12,9 +12,8 @@
 namespace nqueens::cuda::dfs_gpu {
 namespace {
 
-// A thread's search of the rows before its last kInnerRows. It takes one step for hundreds of inner ones, so its stack
-// can lie in local memory, and shared memory need not grow with the board.
-
+/// A thread's search of the rows before its last kInnerRows. It takes one step for hundreds of inner ones, so its stack
+/// can lie in local memory, and shared memory need not grow with the board.
 class OuterSearch {
  public:
   static constexpr int kFrames = dfs::kMaxThreadRows - kInnerRows;

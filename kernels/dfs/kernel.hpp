@@ -19,7 +19,7 @@ inline constexpr int kStackBytesPerThread = kInnerRows * sizeof(dfs::Frame);
 inline constexpr int kBitsPerGap = 5;
 inline constexpr int kMostThreads = 256;
 
-/// What threads need to know of one start: its rows, by the number of rows left.
+/// The rows that remain to be filled under one start. They are indexed by the number of rows left.
 struct RowPlan {
   std::array<dfs::Row, dfs::kMaxThreadRows + 1> rows;
   /// Packed fields of kBitsPerGap bits. Field k is gap_below of the row with k + 1 rows left.

@@ -15,8 +15,8 @@ namespace nqueens::dfs {
 /// The most rows that a thread is ever left with, and so the size of its stack.
 inline constexpr int kMaxThreadRows = 16;
 
-/// On the empty board, with at most this many rows left, the start's diagonals fit in a triple's masks, margins
-/// included.
+/// On the empty board, with at most this many rows left, the diagonals of the start's queens fit in a triple's masks.
+/// They may lie in the margins, which are the spare bits on either side of the board.
 inline constexpr int kRowsWithinMargins = 12;
 
 /// A partial placement, as the next row to be filled sees it.

@@ -12,8 +12,8 @@ struct Architecture {
   int block;
 };
 
-// Shared memory sets the resident warps, and a block of the right size wastes none of it.
-// No real GPU has confirmed these numbers, so a long count tries others: see tunings_to_try.
+// Shared memory sets the resident warps, and a block of the right size wastes none of it. The comments give both for
+// one SM. No real GPU has confirmed these numbers, so a long count tries others: see tunings_to_try.
 constexpr std::array<Architecture, 6> kArchitectures{{
     {70, 128},   //  96 KB, 16 warps
     {75, 64},    //  64 KB, 10 warps

@@ -16,7 +16,7 @@ struct Gpu {
   std::size_t memory_bytes = 0;
   bool drives_display = false;  ///< A watchdog limits its launches.
   bool exclusive = false;       ///< One process at a time may use it.
-  bool simulated = false;       ///< For labels only, so that tests run what ships.
+  bool simulated = false;       ///< True under gpusim. It only labels output, and changes no code path.
   /// Settings for its engines, written as in NQUEENS_TUNING. Empty: the usual ones.
   std::string tuning;
 };

@@ -44,7 +44,8 @@ namespace {
 constexpr std::size_t kTotalsPerSum = 256;
 
 /// Totals with a known sum, which check the reduction. They lie just before the search kernel's totals. They are large,
-/// so that their sum carries into the high word, and 255 of them reach both the body and the rest of an unrolled loop.
+/// so that their sum carries into the high word, and there are 255, so that both an unrolled loop and its remainder
+/// run.
 constexpr auto kKnownTotals = [] {
   std::array<std::uint64_t, kTotalsPerSum - 1> totals{};
   for (std::size_t index = 0; index < totals.size(); ++index) totals[index] = random_bits(index, 0);
@@ -172,8 +173,8 @@ class Slot {
     return stage_ == Stage::kIdle;
   }
 
-  /// Checks the sums of a launch that has ended, and adds them to `result`. Returns the seconds for which its search
-  /// ran after `latest_search_end`, and makes that event the end of this search if that is later.
+  /// Checks the sums of a launch that has ended, and adds them to `result`. Searches overlap, so it returns only the
+  /// seconds that this one ran past `latest_search_end`, and then moves that event to this search's end.
   double finish(BatchResult& result, Event& latest_search_end) {
     result.work += launch_.host_work;
     if (launch_.segments.empty()) return 0;

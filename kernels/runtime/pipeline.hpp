@@ -6,8 +6,8 @@
 // follow without a pause.
 //
 // A *probe* is a small piece of the job's own work, whose value the CPU has computed. Every launch carries some among
-// its tasks, so the check has the kernel, the geometry and the tuning of the count. An engine's first launch carries
-// all of them.
+// its tasks, so they run in the same kernel and with the same settings as the real work. An engine's first launch
+// carries all of them.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -62,7 +62,7 @@ struct LaunchBuffers {
   /// A counter from which the kernel may draw its tasks. It starts at 0, and a stop sets it past the last task.
   std::uint32_t* next_task;
   std::byte* scratch;     ///< Uninitialised.
-  std::uint64_t* totals;  ///< Uninitialised. GpuMethod must write every total that a segment covers.
+  std::uint64_t* totals;  ///< Uninitialised. The kernel must write every total that a segment covers.
   cudaStream_t stream;
 };
 
@@ -89,7 +89,7 @@ inline constexpr std::string_view kProbes = "probes";
 
 inline constexpr std::size_t kTasksPerProbe = 256;
 
-/// Hands out a job's probes in turn. A `Probe` has its `value`.
+/// Hands out a job's probes in turn. The type Probe must have a member `value`, which is the CPU's result.
 template <typename Probe>
 class Probes {
  public:
@@ -97,10 +97,10 @@ class Probes {
 
   [[nodiscard]] std::span<const Probe> all() const { return probes_; }
 
-  /// How many a launch must add to its own, so that the first launch has every one.
+  /// The number that have not run yet. A launch adds all of those, so the first launch runs every probe.
   [[nodiscard]] std::size_t unused() const { return probes_.size() - std::min(probes_.size(), used_); }
 
-  /// How many go with this many tasks, where a probe is as long as a task.
+  /// The number for a launch of this many tasks: one for each kTasksPerProbe, or all unused ones if that is more.
   [[nodiscard]] std::size_t among(std::size_t tasks) const {
     return probes_.empty() ? 0 : std::max(unused(), (tasks + kTasksPerProbe - 1) / kTasksPerProbe);
   }
@@ -182,7 +182,7 @@ class Pipeline final : public Engine {
   void abandon(const Batches& batches);
 
   int gpu_;
-  std::unique_ptr<Feed> feed_;  ///< Before the slots, which wait for the kernels that use its tables.
+  std::unique_ptr<Feed> feed_;  ///< It outlives the slots, which wait for the kernels that read its buffers.
   LaunchSizer sizer_;
   /// High priority, or a reduction would wait behind every block of later launches.
   Stream result_stream_ = make_stream(Priority::kUrgent);

@@ -1,7 +1,8 @@
 // A device-wide thrust::reduce gives one sum, allocates, and makes the host wait for it. A launch needs a sum for each
 // of its units and no wait, so each thread here runs a sequential thrust::reduce over one range.
 //
-// thrust::tabulate could start those threads, but it makes several copies of the loop, and a probe would test only one.
+// thrust::tabulate could start those threads, but it compiles to several copies of the summing loop, and a sum with a
+// known value would test only one of them.
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 

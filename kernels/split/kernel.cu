@@ -4,20 +4,21 @@
 //
 //   for each track of the task                         TableProduct::begin   table.cuh
 //     for each table of the chain                      TableSearch::prepare  table_search.cuh
-//       for each sweep of the track                    TableSearch::run
+//       for each sweep of its colour                   TableSearch::run
 //
 //         the root: no queen yet
 //           |  triple passes, up to 5 rows each        run_triple_pass       triple_pass.cuh
 //           v
 //         lists of triples, in global memory
-//           |  the packing pass, 2 rows                run_packing_pass      packed_rows.cuh
+//           |  the packing pass, 0 to 2 rows           run_packing_pass      packed_rows.cuh
 //           v
 //         a list of packed nodes, in global memory
-//           |  the leaf pass, the last 6 rows          run_leaf_pass         packed_rows.cuh
+//           |  the leaf pass, up to 6 rows             run_leaf_pass         packed_rows.cuh
 //           v
-//         the table, in shared memory: each placement has added 1 to the cell of its columns
+//         the table, in shared memory: each placement has added 1 to the cell of its even columns
 //           |  a weighted dot product with the         TableProduct::take    table.cuh
-//           v  latest table of the other colour
+//           |  latest table of the other colour,
+//           v  which waits in global memory
 //         each thread's total for the task
 //
 // The warps of a block share the nodes of each pass, and meet at a barrier between passes. Within a pass, a warp fills
@@ -25,21 +26,23 @@
 //
 // Nearly all the time goes to the leaf pass. Its hot loop is WarpQueue::serve, and the loop's body is PackedRow::step
 // or, for the last two rows, LeafRow::step. The calls that lead there are run_leaf_pass, ListReader::drain,
-// PackedRow::step and QueuedRow::push.
+// PackedRow::step and QueuedRow::push. serve calls the next row's step, so these calls nest once for each row.
 //
 // A block's dynamic shared memory, with the functions of Geometry that give each offset:
 //
 //   0            high_offset()  table_offset()                     queues_offset()             shared_bytes()
 //   +------------+--------------+--------------------+-------------+-----------+-----+-----------+
-//   | lookup by  | lookup by    | the table: 32 bits | spare cells | queues of | ... | queues of |
-//   | low byte   | high byte    | for each cell      | (idle lanes)| warp 0    |     | last warp |
+//   | lookup by  | lookup by    | the table: a       | spare cells | queues of | ... | queues of |
+//   | low byte   | high byte    | counter for each E |             | warp 0    |     | last warp |
 //   +------------+--------------+--------------------+-------------+-----------+-----+-----------+
-//     0 or 256 B   up to 1 KB     up to about 60 KB    128 or 288 B  2,560 B each
+//     0 or 256 B   up to 1 KB     4 B a cell           128 or 288 B  2,560 B each
 //
-// The two lookups lead from a set of columns to its cell. RowOrder and PassStack are in static shared memory.
+// A set E of even columns has 16 bits. To find its cell, the high byte is looked up, and the low byte is either added
+// directly or looked up too: see Indexing. A lane with no leaf adds to a spare cell. RowOrder and PassStack are in
+// static shared memory.
 //
-// When no task is left, each block ends with a probe: a small task whose value the host knows. A right value is
-// evidence that the SM which ran the block calculates correctly.
+// In a count, each block ends with a probe when no task is left: a small task whose value the host knows. A right value
+// is evidence that the SM which ran the block calculates correctly.
 #include "kernels/split/table.cuh"
 #include "kernels/split/table_search.cuh"
 #include "kernels/split/work.hpp"

@@ -23,7 +23,7 @@ Capacity Launcher::capacity() const {
           .segments = tuning_.most_tasks + 2};
 }
 
-/// The input is the tasks and then the tables, and in each the probes come last.
+/// The input is an array of BlockTask and then one of TableSpec. In both, the probes' entries come last.
 void Launcher::prepare(std::span<const BlockTask> tasks, std::span<const TableSpec> specs, std::span<std::byte> input,
                        Launch& launch) {
   drawn_tasks_ = tasks.size() + probes_.unused();

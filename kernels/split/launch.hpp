@@ -33,7 +33,7 @@ struct Tuning {
   // The capacity of one launch.
   std::size_t most_tasks = 0;
   std::size_t most_tables = 0;
-  /// The most seconds of a whole SM's work in the smallest task, which sets the length of the shortest launch.
+  /// Chains are cut so that one track of a chain, which is the smallest task, takes a whole SM at most this long.
   double task_sm_seconds = 0;
   bool overridden = false;
 };
@@ -53,7 +53,7 @@ struct BoardData {
   std::vector<Cell> cells;
 };
 
-/// Two tables make a product, and the third replaces a table that was kept.
+/// Two tables test a product, and a third tests that a table which was kept is overwritten correctly.
 inline constexpr int kProbeTables = 3;
 
 struct Probe {

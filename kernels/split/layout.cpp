@@ -82,7 +82,8 @@ std::uint32_t cut_into_passes(int queens, const Geometry& geometry) {
 CellLayout lay_out_cells(const Geometry& geometry) {
   const int width = geometry.even_columns();
   const std::array<std::uint8_t, kBytes> low = low_places(geometry.indexing);
-  // Only the high byte can send a set to the spare cells. A table without one is small, and keeps both halves.
+  // A table is halved by the lookup of the high byte. If the last even column is in the low byte, the table is small,
+  // and both halves keep every cell.
   const Mask last = geometry.last_even_column() & ~full_mask(8);
   std::vector<Patterns> all_patterns(index_number(width + 1, Half::kBoth));
   for (Mask set = 0; set < bit(std::max(0, geometry.columns_in(geometry.windows))); ++set) {

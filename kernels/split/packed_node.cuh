@@ -6,13 +6,13 @@
 
 namespace nqueens::cuda::split_gpu {
 
-// The rotations, open squares and attack multipliers that follow from the order of a table's rows.
-//
-// All nodes of a table fill its rows in the same order. Choosing each node's most constrained row would give 35 to 45%
-// fewer nodes, but each lane would then need its own multipliers.
-//
-// Within a class, bit j of a mask is column 2j - 1 (first class) or 2j (second). Column -1 is for twin slices.
-
+/// The rotations, open squares and attack multipliers that follow from the order of a table's rows.
+///
+/// All nodes of a table fill its rows in the same order. Choosing each node's most constrained row would give 35 to 45%
+/// fewer nodes, but each lane would then need its own multipliers.
+///
+/// Within a class, bit j of a mask is column 2j - 1 (first class) or 2j (second). Column -1 is for twin slices.
+///
 /// Lives in shared memory. Packed rows are numbered from the bottom, as in PackedNode.
 struct RowOrder {
   /// From each row to the next: how far the rising diagonals rotate left (x), and the falling ones right (y).
@@ -71,15 +71,10 @@ struct RowOrder {
   }
 };
 
-// The node of a table's last rows: the open squares of each row that is left, 16 bits a row.
-//
-// A node is about the size of a triple. One multiply gives a queen's attacks on a row, and a child that empties any row
-// is dropped at once.
-
 inline constexpr Mask kLowHalf = 0xffff;
 inline constexpr Mask kHighHalf = ~kLowHalf;
 
-/// The high half of `high` over the high half of `low`.
+/// A word with the top 16 bits of `high` in its high half, and the top 16 bits of `low` in its low half.
 __device__ inline Mask high_halves(Mask high, Mask low) { return __byte_perm(low, high, 0x7632); }
 
 // These two are in PTX because nvcc would emit two instructions for each.
@@ -94,6 +89,11 @@ __device__ inline Mask high_half_without(Mask word, Mask removed) {
   return word;
 }
 
+/// The node of a table's last rows: the open squares of each row that is left, 16 bits a row.
+///
+/// A node is about the size of a triple. One multiply gives a queen's attacks on a row, and a child that empties any
+/// row is dropped at once.
+///
 /// Rows are numbered from the bottom: row 0 is filled last. Word i has row 2i in its high half and row 2i + 1 in its
 /// low half. The last word has the used columns in its high half and, if kRows is odd, row kRows - 1 in its low half.
 /// So the next row to fill is always the low half of words[kNext].
@@ -105,13 +105,14 @@ struct PackedNode {
 
   Mask words[kWords] = {};
 
-  /// A dummy with one candidate, whose child is a dead end. A lane that starts with it need not count as idle.
+  /// Every lane starts with this dummy, whose one candidate leads nowhere. So step<true> may assume that no lane is
+  /// idle, even in its first call.
   __device__ PackedNode() { words[kNext] = 1; }
 
   /// Packs a triple.
   __device__ static PackedNode of(const Triple& triple, Mask all_columns, const RowOrder& order) {
     const Mask used = all_columns - triple.columns;
-    // With fewer rows left, the second class has no queen yet.
+    // If kRows is below kPackedRows, the whole second class is still to be placed, so no window is ruled out yet.
     const Mask reach = kRows == kPackedRows ? order.within_reach(used) : ~0U;
     const auto open = [&](int row) {
       const int distance = order.distances[row];

@@ -86,7 +86,7 @@ class LeafRow {
 
   template <bool kAllBusy, typename Refill>
   __device__ __forceinline__ void step(Refill refill) {
-    // Two leaves a step: a queen here averages 1.3 leaves in the heavier tables and 2.5 in the lighter ones.
+    // Two leaves a step: a queen here averages 1.3 leaves for the colour with more queens, and 2.5 for the other.
     const Mask queen = node.template next<kAllBusy>();
     const Mask columns = node.words[1] + (queen << 16);
     const Mask leaves = kAllBusy || queen != 0 ? node.words[0] & untried_ & ~(queen * attack_) : 0;
@@ -110,6 +110,8 @@ class LeafRow {
   Mask untried_ = kHighHalf;  ///< The last row's squares that are still to be tried with the next queen.
 };
 
+/// These build a pass as nested types, with a PackedRow for each row and a queue before the next. The leaf pass ends in
+/// LeafRow, and the packing pass in ToList.
 template <int kRows, typename Table>
 struct LeafPassFrom {
   using Row = PackedRow<kRows, QueuedRow<typename LeafPassFrom<kRows - 1, Table>::Row>>;

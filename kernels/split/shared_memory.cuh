@@ -1,7 +1,7 @@
 // Shared memory by 32-bit address, and the warp primitives used with it.
 //
 // For an access under an `if`, nvcc emits a branch and recomputes the shared base address inside it, which triples the
-// cost. Each access here is a single predicated instruction.
+// cost. Each load and store here is a single predicated instruction.
 #pragma once
 
 #include <cstdint>

@@ -7,10 +7,10 @@
 
 namespace nqueens::cuda::split_gpu {
 
-// A sweep's table in shared memory: for each set of even columns, the number of placements that use it.
-//
-// A column set is passed in the high half of a word, as a PackedNode has it. The low half is ignored.
-
+/// A sweep's table in shared memory: for each set of even columns, the number of placements that use it.
+///
+/// A column set is passed in the high half of a word, as a PackedNode has it. The low half is ignored.
+///
 /// kRanked says whether the low byte is looked up too: see Indexing.
 template <bool kRanked>
 class CellTable {
@@ -78,12 +78,11 @@ class CellTable {
   const Geometry& geometry_;
   const CellIndex* indexes_;
   SharedAddress base_;
-  SharedAddress end_;    ///< ptxas must know that this is uniform, which it does not know of base_.
+  SharedAddress end_;    ///< Not computed from base_, since ptxas must be able to prove it warp-uniform.
   SharedAddress spare_;  ///< This lane's spare cell.
 };
 
-// Multiplies each finished table with the other colour's, in a weighted dot product.
-
+/// Multiplies each finished table with the other colour's, in a weighted dot product.
 /// The latest tables of a track's slices wait in the block's global memory, in vectors of four cells. A thread reads
 /// only the vectors that it wrote, so no fence is needed.
 template <typename Table>
@@ -120,7 +119,7 @@ class TableProduct {
     const Mask flip = black ? full_mask(geometry_.even_columns()) << 16 : 0;
     const bool multiplies = contains(searched_colours_, !black);
     searched_colours_ |= bit(black);
-    // At most 2^9 cells in each of three windows, with products below 2^47, cannot wrap it.
+    // This cannot overflow: a thread has at most 2^9 cells in each of three windows, and each product is below 2^47.
     std::uint64_t sum = 0;
     unsigned all_bits = 0;
     for (int window = 0; window < sweep.windows; ++window) {

@@ -1,5 +1,5 @@
-// One block's search of one table: passes over triples, the packing pass, and the leaf pass. The lists between them let
-// all warps share the work under even a single placement of the first class.
+// One block's search of one table: passes over triples, the packing pass, and the leaf pass. Each pass writes a list
+// that all warps then share, so they have work even if the first class has only one placement.
 #pragma once
 
 #include <climits>
@@ -9,11 +9,6 @@
 #include "kernels/split/work.hpp"
 
 namespace nqueens::cuda::split_gpu {
-
-// Schedules a block's passes over one table, depth first.
-//
-// Lists have a fixed size, so a pass takes only as much of its input as fills the next list, and the search comes back
-// for the rest. A pass that overflows its list is repeated with less input.
 
 /// The pass that the block runs next. `begin`, `end` and `output` are node indices into the block's lists.
 struct alignas(16) CurrentPass {
@@ -30,6 +25,11 @@ struct alignas(16) CurrentPass {
   int written[kWarpSize];  ///< [0] counts the nodes output. See add_for_warp for the rest.
 };
 
+/// Schedules a block's passes over one table, depth first.
+///
+/// Lists have a fixed size, so a pass takes only as much of its input as fills the next list, and the search comes back
+/// for the rest. A pass that overflows its list is repeated with less input.
+///
 /// Lives in shared memory. Only thread 0 calls it, between two barriers.
 class PassStack {
   /// Draining a warp's queues has a fixed cost, so a pass uses only one warp per this many input nodes.

@@ -123,8 +123,8 @@ class TripleRow<1, kForced> {
  private:
   int2 rotation_;
   int2 last_rotation_;
-  /// The open squares of the forced queen's row. Any other row's are left to the next pass: here they would only prune,
-  /// and a probe seldom notices a mask that prunes too much.
+  /// The open squares of the forced queen's row, or else all ones. The next pass applies its first row's mask anyway,
+  /// and a probe would seldom detect a fault in an extra mask here.
   Mask last_open_;
   TriplePass pass_;
 };

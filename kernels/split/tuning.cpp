@@ -26,9 +26,9 @@ struct Architecture {
 
 constexpr std::array<Architecture, 4> kArchitectures{{
     {70, 25, 20, 24},   // simulated on an A100
-    {86, 28, 20, 24},   // on an RTX 4090, which is like the 5090
-    {90, 25, 20, 24},   // on an H100
-    {120, 28, 20, 24},  // on an RTX 5090: in 100 KB, 24 warps at n=26 would be one block, and take 16% more time
+    {86, 28, 20, 24},   // simulated on an RTX 4090, which is like the 5090
+    {90, 25, 20, 24},   // simulated on an H100
+    {120, 28, 20, 24},  // simulated on an RTX 5090, where 24 warps at n=26 would be one block and 16% slower
 }};
 
 int enough_warps_per_sm(int n, const Gpu& gpu) {
@@ -45,7 +45,8 @@ constexpr int kLongestList = 16384;
 /// Room for tasks in a launch. Each row set needs its own task, so small ones can fill this before the work budget.
 constexpr int kMostTasksPerBlock = 12;
 constexpr int kLeastRoomForTasks = 1024;
-/// The most tables in a launch. The host writes them in milliseconds, so the GPU never waits long for its first work.
+/// The most TableSpecs in a launch. The host writes them in milliseconds, so the GPU never waits long for its first
+/// work.
 constexpr int kMostTables = 16384;
 /// A chain is cut if a block would take longer than this on one track of it, which happens only on the widest boards.
 constexpr double kChainSeconds = 0.4;
@@ -97,7 +98,8 @@ Tuning choose_block(const Geometry& board, Indexing indexing, int threads, const
   return best;
 }
 
-/// `board` has the most windows to use, and `first` is the first Indexing.
+/// Tries layouts from the fastest down, starting at board.windows and the Indexing `first`. Returns the first that
+/// keeps enough warps resident.
 Tuning choose_layout(Geometry board, int threads, Indexing first, const Gpu& gpu) {
   for (; board.windows > 0; --board.windows) {
     for (const Indexing indexing : {Indexing::kDirect, Indexing::kRanked}) {

@@ -1,4 +1,4 @@
-// The queue between two rows of a warp's search.
+// Nodes wait in a warp's queue between two rows, and in a block's list between two passes. This file has both.
 //
 // A stack for each thread leaves the lanes of a warp on different rows, so each step must be ready for any row. Here
 // the whole warp works on one row at a time: each lane holds a node of that row and takes one child from it, the
@@ -82,7 +82,8 @@ class WarpQueue {
   int top_;
 };
 
-// The lists in global memory in which nodes wait between two passes. A node is up to four words.
+// Between two passes, nodes wait in a list in global memory. ListReader reads one, and ListWriter writes one. A node is
+// up to four words.
 
 /// One warp's share of a range of a list: every `stride`-th node. Neighbouring nodes have subtrees of similar size, so
 /// interleaving them balances the warps.

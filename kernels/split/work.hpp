@@ -17,13 +17,14 @@ namespace nqueens::cuda::split_gpu {
 
 inline constexpr int kMostThreads = 768;
 
-/// A balanced row set with more queens of one colour has no placement. See split::may_fit.
+/// No board up to n=32 has a solution with more queens of one colour. See split::may_fit.
 inline constexpr int kMostQueens = 24;
 /// At most this many last rows of a table are searched with a mask for each row.
 inline constexpr int kPackedRows = 8;
 /// The leaf pass fills the last of those, at most this many. It counts into the table, where other passes write a list.
 inline constexpr int kLeafPassRows = 6;
-/// The rows above are placed in passes of at most this many, or one more at the end of the first class.
+/// Triple passes fill all the rows before the packed ones. Each fills at most this many, or one more if it ends the
+/// first class.
 inline constexpr int kTriplePassRows = 4;
 inline constexpr int kMaxTriplePasses = 8;
 
@@ -36,12 +37,12 @@ constexpr int triple_passes(std::uint32_t pass_rows) {
 
 /// A queue is emptied once it holds a warp's worth of nodes, and one push adds at most as many again.
 inline constexpr int kQueueNodes = 2 * kWarpSize;
-/// One warp's queues, which the passes and the leaf pass use in turn.
+/// The size of one warp's queues. Every pass reuses the same memory.
 inline constexpr int kQueueBytesPerWarp = 10 * kQueueNodes * 4;
 
 /// The even columns of a sweep, in all its windows, must fit a packed row.
 inline constexpr int kPackedColumns = 16;
-inline constexpr int kMostWindows = 3;  ///< A fourth would save 2% of the search.
+inline constexpr int kMostWindows = 3;  ///< A fourth window would save only 2% of the search.
 
 /// How a table finds the cell of a column set: the high byte is looked up, and the low byte adds to that.
 enum class Indexing : std::uint8_t {
@@ -91,7 +92,7 @@ struct TableSpec {
   std::uint8_t second_count;
   bool black;
   Half half;            ///< The cells that the table keeps.
-  std::uint16_t board;  ///< Which of Arguments::open it has. Each table of a probe has its own, and all others have 0.
+  std::uint16_t board;  ///< Selects a board of Arguments::open. It is 0, except in a probe.
 };
 
 constexpr int index_number(int queens, Half half) { return 3 * queens + static_cast<int>(half); }
@@ -139,15 +140,15 @@ struct Geometry {
 
   [[nodiscard]] constexpr Mask last_even_column() const { return bit(even_columns()) >> 1; }
 
-  /// Shared memory holds the part of a CellIndex that is needed, the table, spare cells, and each warp's queues.
+  /// The next four functions give byte offsets in dynamic shared memory. kernel.cu has a picture of them.
   [[nodiscard]] constexpr int high_offset() const { return indexing == Indexing::kDirect ? 0 : sizeof(CellIndex::low); }
 
   [[nodiscard]] constexpr int table_offset() const {
     return high_offset() + (4 << std::max(columns_in(windows) - 8, 2));
   }
 
-  /// Each lane has a spare cell, to which it adds when it has no leaf. The other Half of a table needs one for each of
-  /// the 70 ranks of a low byte.
+  /// Each lane has a spare cell, to which it adds when it has no leaf. With kHalved, the leaves of the half that is not
+  /// kept also land there, at the rank of their low byte, of which there are up to 70.
   [[nodiscard]] constexpr int queues_offset() const {
     return table_offset() + 4 * (table_cells + (indexing == Indexing::kHalved ? 72 : kWarpSize));
   }
@@ -156,7 +157,8 @@ struct Geometry {
     return queues_offset() + std::size_t{kQueueBytesPerWarp} * (threads / kWarpSize);
   }
 
-  /// A block's global memory starts with TableProduct's: a word for each cell, and two more for each slice.
+  /// A block's global memory starts with this many uint4 for TableProduct. Each cell has one word for its label, and
+  /// one for each colour in each slice.
   [[nodiscard]] constexpr int product_entries() const { return (most_cells + 3) / 4 * (1 + 2 * track_slices()); }
 
   /// The root of the search and the lists follow.
@@ -173,15 +175,15 @@ struct OpenRow {
 
 struct Arguments {
   Geometry geometry;
-  const OpenRow* open;  ///< Boards of kMaxSize rows each. A probe's has them in the order of its search.
+  const OpenRow* open;  ///< Boards of kMaxSize rows. Board 0 is indexed by row, and a probe's in search order.
   const Track* tracks;
   const Sweep* sweeps;
   const Cell* cells;
   const CellIndex* indexes;  ///< See index_number.
   const TableSpec* specs;
   const BlockTask* tasks;
-  std::uint32_t task_count;  ///< Those that blocks draw.
-  bool checked;              ///< Whether a probe for each block follows them.
+  std::uint32_t task_count;  ///< Blocks draw this many from the counter.
+  bool checked;              ///< If set, `tasks` continues with one probe for each block.
   std::uint32_t* next_task;
   uint4* scratch;
   std::uint64_t* totals;  ///< By task, then thread.

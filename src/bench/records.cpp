@@ -468,6 +468,7 @@ std::vector<Table::Column> columns_of(const Results& results) {
     if (!std::ranges::all_of(column.cells, &std::string::empty)) by_place[field.place] = column;
   }
   std::vector<Table::Column> columns;
+  columns.reserve(by_place.size());
   for (const auto& [place, column] : by_place) columns.push_back(column);
   return columns;
 }

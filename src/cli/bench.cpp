@@ -33,8 +33,8 @@ void check_settings(const bench::Settings& settings) {
                     bench::Settings::kLastCheckable));
   }
   // An external program is always timed, but --engines may name it too, so that it can run alone.
-  std::vector<std::string_view> names;
-  for (const bench::External& external : settings.externals) names.emplace_back(external.name);
+  std::vector<std::string_view> names(settings.externals.size());
+  std::ranges::transform(settings.externals, names.begin(), &bench::External::name);
   for (const UsualEngine& engine : usual_engines()) names.push_back(engine.name);
   for (const std::string& engine : settings.engines) parse_choice("--engines", engine, names);
 }
@@ -103,8 +103,8 @@ void open_folder(const Arguments& arguments, const bench::Results& results, std:
 
 Status show_saved(const Arguments& arguments) {
   const Comparisons comparisons(arguments);
-  std::vector<bench::Results> saved;
-  for (const std::filesystem::path& path : arguments.paths) saved.push_back(bench::read_results(path));
+  std::vector<bench::Results> saved(arguments.paths.size());
+  std::ranges::transform(arguments.paths, saved.begin(), bench::read_results);
   const bench::Results merged = bench::merge(saved);
   if (merged.rows.empty()) throw InputError("the saved results have no rows");
   std::vector<bench::Series> series(merged.rows.size());

@@ -50,7 +50,9 @@ Command::Store appended(auto& target) {
 
 /// `parse` is one of values.hpp, and `limits` are its further arguments.
 Command::Store parsed(auto& target, auto parse, auto... limits) {
-  return [=, &target](const std::string& name, const std::string& value) { target = parse(name, value, limits...); };
+  return [&target, parse = std::move(parse), limits...](const std::string& name, const std::string& value) {
+    target = parse(name, value, limits...);
+  };
 }
 
 void add_format(Command& command, const char* help, const std::vector<std::string_view>& formats) {

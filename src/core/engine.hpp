@@ -23,7 +23,7 @@ using UnitId = std::uint64_t;
 
 struct Unit {
   UnitId id = 0;
-  /// The work expected, in the method's own measure, and above 0. It only orders work and drives progress.
+  /// The work expected, in nodes of a plain search, and above 0. It guides scheduling and estimates, never a value.
   double cost = 0;
 };
 
@@ -62,7 +62,7 @@ struct PhaseTimes {
   }
 };
 
-// The names in WorkCounts that `bench` shows. What costs time to count is counted only with Config::count_work.
+// The names in WorkCounts that `bench` shows. Those that would slow a search need Config::count_work.
 inline constexpr std::string_view kTriples = "triples";  ///< Subproblems that the host handed to threads.
 inline constexpr std::string_view kNodes = "nodes";      ///< Queens placed.
 inline constexpr std::string_view kLeaves = "leaves";    ///< Whole placements of one colour.
@@ -119,7 +119,8 @@ class Engine {
   /// Throws DeviceError if the device fails, after which the engine can only be destroyed.
   virtual BatchResult run(std::span<const Unit> units, const Control& control) = 0;
 
-  /// Runs batches until there is none left to take. A GPU overrides this to begin a batch while the one before ends.
+  /// Runs batches until there is none left to take. The engine of a GPU overrides this, to begin a batch while the one
+  /// before ends.
   virtual void run_all(const Batches& batches, const Control& control) {
     while (const std::optional<std::vector<Unit>> units = batches.take()) batches.hand_in(run(*units, control));
   }

@@ -45,8 +45,8 @@ struct Backlog {
   double share_done = 0;
 };
 
-/// Drops the units to which these devices can add nothing, or a run under a time limit could redo them for ever. A
-/// dispute needs a new opinion, and a CPU that was proved wrong needs two, which only an audit asks for.
+/// Removes the units that only `verify` can settle, since a run under a time limit could otherwise redo them for ever.
+/// They already have this engine's opinion or, if this device was proved wrong, any value at all.
 void leave_to_verify(Assignment& assignment, const ledger::Ledger& ledger) {
   const bool wrong = ledger.is_proved_wrong(sources_of(assignment).front());
   const ledger::Opinions own = ledger::opinion_of(assignment.engine(), assignment.job->scheme);

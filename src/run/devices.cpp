@@ -16,10 +16,10 @@ namespace {
 /// Loading the driver and creating a context. Work that the CPU ends sooner never touches CUDA.
 constexpr double kGpuStartSeconds = 0.4;
 
-/// The time that an audit may take on the other kind of device, when the same kind would be sooner.
+/// An audit prefers the kind of device that did not count, even a slower one, if that needs no longer than this.
 constexpr double kLongestAuditSeconds = 4 * 3600;
 
-/// The GPUs from the first that starts. One is enough to choose the GPUs. The scheduler starts the rest, and drops
+/// Skips GPUs until one starts, which is enough to prefer them to the CPU. The scheduler starts the rest, and drops
 /// those that fail.
 std::vector<cuda::Gpu> usable(const std::vector<cuda::Gpu>& gpus, const Options& options) {
   for (auto gpu = gpus.begin(); gpu != gpus.end(); ++gpu) {
@@ -52,7 +52,7 @@ Assignment soonest(const Assignment& cpu, const Work& work, const Options& optio
   return gpus_or(cpu, work, options, [&](const Assignment& gpus) { return gpus_are_sooner(gpus, cpu); });
 }
 
-// A kill loses the batches in hand, which on a GPU are usually one or two.
+// A batch should take about this long. A killed process loses its unfinished batches, usually one or two for a GPU.
 constexpr double kGpuBatchSeconds = 4;
 constexpr double kCpuBatchSeconds = 10;
 

@@ -35,7 +35,7 @@ struct Work {
 /// All the units of the board's job.
 Work whole_count(const Board& board, const Config& config);
 
-/// Its units' costs are in proportion to the time that they take these devices.
+/// Work, with the devices that will do it. Its units' costs are in proportion to their time on those devices.
 struct Assignment : Work {
   Assignment(Work work, Devices chosen);
 
@@ -85,10 +85,10 @@ struct WorkerOptions {
 /// For work whose time is wanted, and whose values are not used or are known.
 inline constexpr WorkerOptions kOnlyTimed{.checked = false, .timeout = kLongTimeoutSeconds};
 
-/// As Worker::device.
+/// The GPU's model and UUID, for Worker::device.
 std::string device_of(const cuda::Gpu& gpu);
 
-/// One for the CPU, or one for each GPU. Each run of them makes fresh engines.
+/// One for the CPU, or one for each GPU. Each call of schedule() with them makes new engines.
 std::vector<Worker> make_workers(const Assignment& assignment, WorkerOptions options = {});
 
 }  // namespace nqueens

@@ -22,7 +22,7 @@ constexpr double kFirstBatch = 0.25;
 /// and is then seen to hang.
 constexpr std::size_t kMostBatchesInHand = 8;
 constexpr double kSpeedDecay = 0.5;
-/// Creating a context may include compiling the kernels.
+/// A worker may take this many times its timeout to start, since creating a context may include compiling the kernels.
 constexpr double kStartingTimeouts = 4;
 /// Idle workers take over a batch once they could have done it this many times.
 constexpr double kTakeoverFactor = 20;
@@ -52,7 +52,7 @@ Dispatcher::Dispatcher(std::span<const Unit> units, std::vector<Worker> workers,
 
 void Dispatcher::enqueue(std::span<const Unit> units) {
   queue_.insert(queue_.end(), units.begin(), units.end());
-  // The costliest go first, which leaves only small units to even out the end.
+  // Units are taken from the back. Usually the costliest go first, which leaves only small ones to even out the end.
   if (workers_.size() == 1 && workers_.front().likes_neighbours) std::ranges::sort(queue_, std::greater(), &Unit::id);
   else std::ranges::sort(queue_, {}, &Unit::cost);
   queue_cost_ = cost_of(queue_);

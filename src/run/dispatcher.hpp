@@ -53,7 +53,7 @@ class Dispatcher {
     // Decaying sums over past batches. Batches that overlap may end together, so the time of one says little.
     double recent_cost_ = 0;
     double recent_seconds_ = 0;
-    // In the scheduler's ticks, which pause while the process is suspended.
+    // In seconds. They grow only while the scheduler watches, so a suspended process adds almost nothing.
     double silence_ = 0;     // without a call
     double standstill_ = 0;  // without progress
     double batch_age_ = 0;
@@ -108,7 +108,8 @@ class Dispatcher {
   Report watch();
   /// Ends all batches and hands out no more.
   void halt();
-  /// Drops the workers that have neither left nor handed in since the halt. One that has may still be in a long task.
+  /// Drops the workers that have neither left nor handed in since the halt. One that has handed in is kept, since it
+  /// may just be waiting for a long task to end.
   void drop_the_silent();
   bool has_left(const WorkerState& worker);
 

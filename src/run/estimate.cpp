@@ -28,9 +28,9 @@ namespace {
 
 constexpr std::size_t kTrials = 18;
 constexpr std::size_t kFewestTrials = 4;
-/// As a multiple of the time for trials.
+/// A job gets twice as many trials if it takes over this many times the time allowed for them.
 constexpr double kLongJob = 10;
-/// For what no short trial shows, such as a clock that falls as the device warms up.
+/// A relative error that is added for what no short trial shows, such as a clock that falls as the device warms up.
 constexpr double kUnseenError = 0.1;
 /// How far a guess can be out, as a factor.
 constexpr double kGuessError = 5;
@@ -305,7 +305,7 @@ std::optional<Forecast> forecast_on_gpus(const Assignment& assignment, double se
   const double cost = share * assignment.cost();
   for (UnitId id = 0; id < samples.size(); ++id) samples[id] = {id, cost};
 
-  std::map<std::string, std::vector<double>> seconds_by_gpu;  // that it would need for the whole job, by each sample
+  std::map<std::string, std::vector<double>> seconds_by_gpu;  // the whole job's time, as each sample predicts it
   const Stopwatch stopwatch;
   Hooks own{.stop = hooks.stop, .on_warning = hooks.on_warning};
   own.on_values = [&](const Worker& gpu, std::span<const UnitValue> times) {

@@ -162,7 +162,7 @@ class Supervisor {
   double guessed_speed_ = 0;
   bool any_ready_ = false;
   std::size_t dropped_ = 0;
-  std::string last_drop_;  // of the last worker, which may become the error
+  std::string last_drop_;  // why the last worker was dropped, which is the error if units are left
 };
 
 }  // namespace

@@ -59,7 +59,8 @@ struct Hooks {
 /// Seconds. Tests shorten them.
 struct Timing {
   double tick = 0.1;
-  /// How long workers get to hand in their values after a stop. With the saving, that must fit in five seconds.
+  /// How long workers get to hand in their values after a stop. With saving them, that must fit in the five seconds
+  /// that Options::stop promises.
   double grace = 3;
   /// The least time that a batch has before idle workers may take it over.
   double takeover = 5;

@@ -107,7 +107,7 @@ class ExpansionFeed final : public Feed {
     double cost = 0;
   };
 
-  /// A triple of the board, at the depth of all others.
+  /// A random triple of the board, at the same depth as the real tasks.
   struct Probe {
     Triple triple;
     Count value;

@@ -27,7 +27,7 @@ constexpr std::size_t kMostProbes = 128;
 /// allowed.
 constexpr std::size_t kMostProbeDraws = 4 * kMostProbes;
 
-/// A launch's input is the tasks and then the row plans, and in each those of the probes come last.
+/// A launch's input is an array of tasks and then one of row plans. In both, the probes' entries come last.
 class TripleFeed final : public Feed {
  public:
   /// `gpu` must be current.
@@ -98,7 +98,7 @@ class TripleFeed final : public Feed {
   }
 
  private:
-  /// A triple of the job, at the depth of all others.
+  /// A random triple of the job, at the same depth as the real tasks.
   struct Probe {
     ThreadTask task;  ///< Its row plan is numbered among those of the probes.
     RowPlan row_plan;

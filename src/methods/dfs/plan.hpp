@@ -13,11 +13,10 @@
 
 namespace nqueens::dfs {
 
-// How one start is searched: the board's orientation, and the rows that are left. Both affect only speed.
-
 /// Steps per node of a plain search: below 1 because enter() looks a row ahead. Fitted to sampled trees.
 inline constexpr double kStepsPerNode = 0.5;
 
+/// How one start is searched: the board's orientation, and the rows that are left. Both affect only speed.
 /// Masks hold the board in the middle of the word, with margins of (32 - n) / 2 bits.
 struct Plan {
   Triple root{};

@@ -190,9 +190,8 @@ class CpuEngine final : public Engine {
   Planner planner_;
 };
 
-// The audit engine of `dfs` on the CPU. It hands each start to `baseline` as a board with given queens, and so shares
-// only the list of starts with the usual engines.
-
+/// The audit engine of `dfs` on the CPU. It hands each start to `baseline` as a board with given queens, and so shares
+/// only the list of starts with the usual engines.
 class TextbookEngine final : public Engine {
  public:
   TextbookEngine(const Job& job, int threads) : board_(job.board), starts_(starts_of(job)), threads_(threads) {}

@@ -21,8 +21,7 @@
 
 namespace nqueens::split {
 
-// A *group* is all placements of up to eight rows of one class that use exactly one given set of columns.
-
+/// A *group* is all placements of up to eight rows of one class that use exactly one given set of columns.
 class Groups {
  public:
   static constexpr std::size_t bytes_for(int columns, std::size_t sets, std::size_t codes) {

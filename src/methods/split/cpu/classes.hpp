@@ -182,10 +182,9 @@ class CodeList {
   std::size_t size_ = 0;
 };
 
-// A class's first few rows are placed by search, as a *prefix*.
-
 inline constexpr int kMaxDepth = kCodedRows;
 
+/// A class's first few rows are placed by search, as a *prefix*.
 struct Prefix {
   int queens = 0;
   Mask columns = 0;

@@ -1,3 +1,5 @@
+// Makes the probes: small tasks whose values the CPU computes in order to check a GPU.
+//
 // The kernel has separate code for each number of rows in a pass, so a probe must have the tables of the real work. But
 // a real task of a wide board would take the CPU minutes. So a probe keeps the rows, the passes, the cells and the
 // weights of a real task, has only its first few tables and slices, and closes squares at random until it is small.
@@ -22,7 +24,7 @@ constexpr double kNodesToChoose = 2000;
 constexpr std::size_t kMostProbes = 256;
 constexpr std::size_t kUnitsToSample = 128;
 /// After this many probes with the value 0, a size of table is given up. It is then unlikely to have any placements,
-/// and each try uses up a number of TableSpec::board.
+/// and each try uses up some of the 65,536 values of TableSpec::board.
 constexpr std::size_t kMostZeros = 256;
 constexpr int kFreeFirstRows = 7;
 /// Enough for a sweep with every window.

@@ -8,12 +8,14 @@
 namespace nqueens::cuda::split_gpu {
 namespace {
 
-/// The rings to draw: enough to add little to the error of a sample, and few enough for the host to plan in a moment.
+/// TrackSampler draws this many rings: enough to add little to the error of a sample, and few enough for the host to
+/// plan in a moment.
 constexpr int kDraws = 2048;
 /// Many short tasks make a better sample than a few long ones. With this many nodes, starting one still costs little.
 constexpr double kTaskNodes = 2e6;
 
-/// The tasks in a launch: enough that blocks end together, and few enough that their totals cost little to reduce.
+/// A launch aims at this many tasks for each block: enough that blocks end together, and few enough that their totals
+/// cost little to reduce.
 constexpr int kTasksPerBlock = 6;
 /// A sample in a single launch has no later launch to fill the GPU as it ends, so its tasks are shorter.
 constexpr int kTasksPerBlockAlone = 48;
@@ -59,7 +61,7 @@ std::unique_ptr<Engine> engine_for(const Job& job, const Config& config, const G
                                    const std::optional<Sample>& sample) {
   Tuning tuning = tune(job.board.size(), gpu, has_tracks(job.board, config));
   if (sample && sample->one_launch) {
-    // Nearly every task of a sample has tables of its own.
+    // Nearly every task of a sample has its own TableSpecs, so the launch needs more room for them.
     tuning.most_tasks = std::max(128 * tuning.blocks, 1 << 14);
     tuning.most_tables = 1 << 17;
   }

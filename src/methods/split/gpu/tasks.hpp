@@ -1,4 +1,5 @@
-// Cuts a batch of units into the tasks of one launch after another. It needs no GPU.
+// The host's side of `split` on a GPU. TaskWriter cuts batches into tasks, TrackSampler samples them for timing,
+// make_probes makes the checks, and make_engine puts it all together.
 #pragma once
 
 #include <cstddef>
@@ -18,11 +19,10 @@
 
 namespace nqueens::cuda::split_gpu {
 
-// Takes an even sample of a batch's work: every table on every track of every chain has the same chance.
-//
-// A wide board has too many rings to walk. So some are drawn, by the cost of their units, and each gives as many of its
-// tracks as make up for the rings that it stands for.
-
+/// Takes an even sample of a batch's work: every table on every track of every chain has the same chance.
+///
+/// A wide board has too many rings to walk. So some are drawn, by the cost of their units, and each gives as many of
+/// its tracks as make up for the rings that it stands for.
 class TrackSampler {
  public:
   TrackSampler(const Job& job, std::span<const Unit> units, const Sample& sample);
@@ -62,7 +62,7 @@ struct JobContext {
   PassRows passes;
 };
 
-/// The halves of the white cells, each of which has its own tasks.
+/// kWithout and kWith for Indexing::kHalved, and otherwise just kBoth. Each gets its own tasks.
 std::span<const Half> halves_of(Indexing indexing);
 
 /// A task for the white cells of `half`, with no tracks yet. Appends its tables to `specs`, unless it has no cells.
@@ -112,7 +112,7 @@ class TaskWriter {
 /// catalogue.
 std::vector<Probe> make_probes(JobContext& context, std::span<const Unit> units, double seconds);
 
-/// GpuMethod::make_engine with a given tuning, for the GPU that is current.
+/// Makes the engine with a tuning that the caller has chosen. `gpu` must be the current device.
 std::unique_ptr<Engine> make_engine(const Job& job, const split::Settings& settings, const Gpu& gpu,
                                     const Tuning& tuning, const std::optional<Sample>& sample = {});
 

@@ -70,7 +70,8 @@ class TrackLister {
     }
   }
 
-  /// The last sweep takes the window if its first class stands on the same columns as seen from there.
+  /// Adds the slice to the last sweep as one more window, if there is room and its columns, shifted to that window,
+  /// equal the sweep's. Otherwise it starts a new sweep.
   void add_window(std::vector<Sweep>& sweeps, std::uint8_t place, Mask columns) const {
     if (!sweeps.empty() && sweeps.back().windows < geometry_.windows &&
         sweeps.back().columns == columns << sweeps.back().windows) {
@@ -179,7 +180,7 @@ Range Catalogue::tracks_of(int size, const split::Weights& weights) const {
   const Range all = tracks_by_size_[size];
   const auto sized = std::span(tracks).subspan(all.first, all.count);
   if (weights.coverage == split::Coverage::kTransposed) return all;
-  // Keys fall, so the first count wants tracks at the front, and the others at the back.
+  // Tracks are sorted by falling key. Coverage::kFirst wants the high keys, and the other coverages the low ones.
   const bool front = weights.coverage == split::Coverage::kFirst;
   const auto edge = static_cast<std::uint32_t>(
       std::ranges::partition_point(sized, [&](const Track& track) { return weights.wants_slice(track.key) == front; }) -

@@ -35,7 +35,7 @@ class Catalogue : public BoardData {
  public:
   Catalogue(const Job& job, bool share_tables, const Geometry& geometry);
 
-  /// Those whose slices have `size` columns, and any weight.
+  /// The tracks whose slices have `size` odd columns, except those in which every weight is 0.
   [[nodiscard]] Range tracks_of(int size, const split::Weights& weights) const;
   /// The cells of such a slice.
   [[nodiscard]] Range cells_of(int size, Half half) const;
