@@ -21,7 +21,7 @@ function(nqueens_explain_cpu_build cause)
   if(cards MATCHES "^GPU [0-9]+: ([^(\n]+)")
     message(WARNING
       " ************************************************************************\n"
-      " THIS BUILD WILL NOT USE YOUR CARD: ${CMAKE_MATCH_1}\n"
+      " THIS BUILD WILL NOT USE YOUR GPU: ${CMAKE_MATCH_1}\n"
       " ${cause}, so only the CPU engines are built. Install\n"
       " CUDA 12 or 13 and put its nvcc on PATH, or use environment.yml. Then\n"
       " configure again. -DNQUEENS_CUDA=OFF silences this warning.\n"

@@ -45,7 +45,7 @@ function(nqueens_add_test name)
     set(launcher ${PROJECT_SOURCE_DIR}/tests/support/on-gpu)
     set(labels cuda)
   else()
-    list(APPEND environment CUDA_VISIBLE_DEVICES=-1) # leaves a card to the tests that need it
+    list(APPEND environment CUDA_VISIBLE_DEVICES=-1) # leaves a GPU to the tests that need it
   endif()
   if(test_SIMULATED)
     list(APPEND launcher --simulated)
@@ -65,7 +65,7 @@ function(nqueens_add_test name)
     ENVIRONMENT "RC_PARAMS=seed=1850;GPUSIM=${gpusim};${environment}")
   if(test_CUDA)
     # A GPU in exclusive-process mode takes one process at a time.
-    set_property(TEST ${name} PROPERTY RESOURCE_LOCK card)
+    set_property(TEST ${name} PROPERTY RESOURCE_LOCK gpu)
   endif()
   if(gpusim)
     set_tests_properties(${name} PROPERTIES

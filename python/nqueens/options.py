@@ -109,5 +109,5 @@ def _device(name: str) -> tuple[_core.Device, list[int]]:
         return _choice("device", name, _core.Device), []
     cards = [card.strip() for card in name.removeprefix("cuda:").split(",")]
     if not all(map(str.isdecimal, cards)):
-        raise InputError(f"cards are named as in 'cuda:0,2', not {name!r}")
+        raise InputError(f"GPUs are named as in 'cuda:0,2', not {name!r}")
     return _core.Device.cuda, [whole("a GPU's number", int(card)) for card in cards]

@@ -98,7 +98,7 @@ explain_cpu_build() {
     say "building for the CPU alone: $1"
     return
   fi
-  say "WARNING: THIS BUILD WILL NOT USE YOUR CARD: $1." \
+  say "WARNING: THIS BUILD WILL NOT USE YOUR GPU: $1." \
     "Install one of these and run this again; neither touches the driver:" \
     "  - a conda client (micromamba, mamba or conda), which needs no root; ./dev then does the rest" \
     "  - the package cuda-toolkit-12-9 from NVIDIA's repository (on WSL2, the one for wsl-ubuntu), or with glibc 2.41" \

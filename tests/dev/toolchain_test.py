@@ -71,7 +71,7 @@ class Toolchain(unittest.TestCase):
         self.expect("system -DNQUEENS_CUDA=OFF", "for the CPU alone")
 
     def test_a_login_node_builds_for_the_cards_that_are_named(self):
-        self.expect("system -DNQUEENS_CUDA=OFF", "WILL NOT USE YOUR CARD", cards="a100")
+        self.expect("system -DNQUEENS_CUDA=OFF", "WILL NOT USE YOUR GPU", cards="a100")
         self.add_nvcc("13.0")
         for cards in ("a100,l40", "L40S, A100", "8.9 8.0", "80,89,89"):
             self.expect("system -DCMAKE_CUDA_ARCHITECTURES=80;89", cards=cards)
@@ -82,7 +82,7 @@ class Toolchain(unittest.TestCase):
     def test_an_nvcc_that_only_preprocesses_is_told_of_until_it_is_repaired(self):
         self.add_cards("8.6")
         self.add_nvcc("12.9", lacks="86")
-        self.expect("system -DNQUEENS_CUDA=OFF", "WILL NOT USE YOUR CARD: .*cannot compile")
+        self.expect("system -DNQUEENS_CUDA=OFF", "WILL NOT USE YOUR GPU: .*cannot compile")
         self.add_nvcc("13.0")
         self.expect("system -DCMAKE_CUDA_ARCHITECTURES=86")
 
@@ -102,7 +102,7 @@ class Toolchain(unittest.TestCase):
 
     def test_card_without_nvcc(self):
         self.add_cards("8.6")
-        self.expect("system -DNQUEENS_CUDA=OFF", "(?s)WILL NOT USE YOUR CARD.*micromamba.*cuda-toolkit-12-9")
+        self.expect("system -DNQUEENS_CUDA=OFF", "(?s)WILL NOT USE YOUR GPU.*micromamba.*cuda-toolkit-12-9")
         self.add_program("conda")
         self.expect("conda -DCMAKE_CUDA_ARCHITECTURES=86", "no nvcc")
 
@@ -142,7 +142,7 @@ class Toolchain(unittest.TestCase):
     def test_cmake_warns_of_a_card_that_it_cannot_use(self):
         self.add_cards("8.6")
         self.add_program("nvcc", "exit 1")
-        self.assertIn("WILL NOT USE YOUR CARD: Test Card", self.configure().stderr)
+        self.assertIn("WILL NOT USE YOUR GPU: Test Card", self.configure().stderr)
 
     @unittest.skipUnless(shutil.which("nvcc"), "it needs a real nvcc to pass for an old one")
     def test_cmake_builds_for_the_cpu_beside_cuda_11(self):
