@@ -4,8 +4,9 @@ function(nqueens_warnings target)
     $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>)
 endfunction()
 
-# nqueens_layer(FOLDER [EXCLUDE regex | ONLY regex]) makes the static library nqueens_NAME from the sources in that folder. A layer
-# may use only those that were declared before it. It links no others, and the build fails if it includes their headers.
+# nqueens_layer(FOLDER [EXCLUDE regex | ONLY regex]) makes the static library nqueens_NAME from the sources in that
+# folder. A layer may use only those that were declared before it. It links no others, and the build fails if it
+# includes their headers.
 function(nqueens_layer folder)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "EXCLUDE;ONLY" "")
   cmake_path(GET folder FILENAME name)
@@ -38,7 +39,10 @@ endfunction()
 
 # nqueens_optimise(LEVEL NAME...) is for layers or source files with no hot loop, where -O3 would only slow the build.
 function(nqueens_optimise level)
-  set(option $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${NQUEENS_SANITIZE}>>>:${level}>)
+  if(NQUEENS_SANITIZE)
+    return()
+  endif()
+  set(option $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:${level}>)
   foreach(name ${ARGN})
     if(TARGET nqueens_${name})
       target_compile_options(nqueens_${name} PRIVATE ${option})
