@@ -489,12 +489,15 @@ std::string to_json(const Results& results) {
 
 std::string to_csv(const Results& results) {
   const std::vector<Field> fields = fields_of(results);
+  // The columns that describe a row's study stand before its number.
+  const auto study_number = std::ranges::find(fields, "study", &Field::name);
   const auto with_study = [&](const Row& row) {
     const Json study = object_of(row.origin ? results.origins.at(*row.origin) : Origin{});
-    Json object = object_of(row, fields);
+    Json object = object_of(row, {fields.begin(), study_number});
     object["state"] = null_unless(row.origin.has_value(), study["state"]);
     object["startup_seconds"] = study["startup_seconds"];
     object.update(study["environment"]);
+    object.update(object_of(row, {study_number, fields.end()}));
     return object;
   };
   std::vector<std::string> cells;

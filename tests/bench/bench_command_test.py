@@ -242,7 +242,7 @@ class Bench(CommandTest):
             ("--external mine={n}{depth}", "give --depth"),
             ("--external mine={n}{gpus}", "give --gpus"),
             ("--from out --repeat 3", "--repeat"),
-            ("8 --from out", "boards"),
+            ("8 --from out", "SIZES excludes --from"),
             ("--from out cut", "parse error"),
             ("--from deep", "nested over 8 deep"),
             ("--against cut", "parse error"),
