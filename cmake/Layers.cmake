@@ -22,6 +22,9 @@ function(nqueens_layer folder)
   set(allowed nqueens ${earlier} ${name})
 
   add_library(nqueens_${name} STATIC ${sources})
+  # Each kernel stays a module of its own, so that no other can change its code.
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  set_property(SOURCE ${sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   list(TRANSFORM earlier PREPEND nqueens_ OUTPUT_VARIABLE libraries)
   target_link_libraries(nqueens_${name} PUBLIC ${libraries} Threads::Threads fmt::fmt)
   target_include_directories(nqueens_${name} PUBLIC

@@ -84,8 +84,6 @@ function(nqueens_test name)
   target_link_libraries(${name}_test PRIVATE ${test_USES} nqueens_test_support)
   # The code under test is optimised in its own layer; optimising the assertions only slows the build.
   target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
-  # Reading GoogleTest's headers takes most of a test's build, so a program's files are compiled as one.
-  set_property(TARGET ${name}_test PROPERTY UNITY_BUILD ON)
   nqueens_warnings(${name}_test)
   nqueens_use_shared_runtime(${name}_test)
   if(name IN_LIST NQUEENS_OMIT_TESTS)

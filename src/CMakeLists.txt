@@ -19,6 +19,9 @@ endif()
 target_link_libraries(nqueens_methods PUBLIC hwy::hwy)
 set_property(SOURCE methods/table.cpp PROPERTY COMPILE_DEFINITIONS NQUEENS_HAS_CUDA=$<BOOL:${NQUEENS_HAS_CUDA}>)
 
+# g++ inlines less in a large translation unit, which would slow these hot loops.
+set_property(SOURCE methods/split/cpu/join.cpp methods/split/cpu/search.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Highway compiles these once for each instruction set. They keep vectors in arrays, which SVE's cannot be, so those
 # CPUs use NEON. Highway 1.0 leaves out AVX-512 with popcount unless asked.
 set(vector_sources methods/dfs/cpu/search.cpp methods/split/cpu/vector_loops.cpp)
