@@ -11,7 +11,9 @@ if(TARGET split_cuda_test)
   nqueens_add_test(large_ring_long $<TARGET_FILE:split_cuda_test> --gtest_filter=LongRing*)
 endif()
 
-nqueens_test(split_sharing SOURCES split_sharing_test.cpp USES nqueens_methods)
+if(NQUEENS_HAS_CUDA)
+  nqueens_test(split_sharing SOURCES split_sharing_test.cpp USES nqueens_methods)
+endif()
 
 nqueens_python_test(launches launches_test.py SIMULATED)
 
