@@ -126,8 +126,11 @@ void Dispatcher::hand_in(WorkerState& worker, const BatchResult& result, double 
   }
   const double cost = cost_of(batch);
   if (whole && seconds > 0) {
-    worker.recent_cost_ = kSpeedDecay * worker.recent_cost_ + cost;
-    worker.recent_seconds_ = kSpeedDecay * worker.recent_seconds_ + seconds;
+    // Batches that overlap may end together. Each displaces no more of the past than its own time, or a few of them
+    // would leave only their cost and make the worker seem many times faster.
+    const double kept = worker.speed_measured_ ? std::max(kSpeedDecay, 1 - seconds / worker.recent_seconds_) : 0;
+    worker.recent_cost_ = kept * worker.recent_cost_ + cost;
+    worker.recent_seconds_ = kept * worker.recent_seconds_ + seconds;
     worker.current_speed_ = worker.recent_cost_ / worker.recent_seconds_;
     worker.speed_measured_ = true;
   }

@@ -50,7 +50,7 @@ class Dispatcher {
 
     double current_speed_;
     bool speed_measured_ = false;
-    // Decaying sums over past batches. Batches that overlap may end together, so the time of one says little.
+    // Decaying sums over past batches.
     double recent_cost_ = 0;
     double recent_seconds_ = 0;
     // In seconds. They grow only while the scheduler watches, so a suspended process adds almost nothing.

@@ -158,7 +158,8 @@ class LongCards(CommandTest):
                 self.assert_prints(f"12 --method {method} --device cuda", 14200, env=gpusim(devices=2, seed=seed))
 
     def test_a_long_count_tries_its_settings_and_checks_the_one_that_it_took(self):
-        log = self.nqueens("24 --device cuda --time-limit 75s", 3, env=gpusim(stats=STATS)).stderr
+        # The empty board's tasks are so long that gpusim would seem to hang.
+        log = self.nqueens("24 --place c5 --device cuda --time-limit 75s", 3, env=gpusim(stats=STATS)).stderr
         block = re.search(r"tried \d+ settings and takes split.block=(\d+)", log)
         assert block, log
         searches = [launch for launch in self.launches() if "split_search" in launch["kernel"]]

@@ -10,6 +10,7 @@
 
 #include "core/clock.hpp"
 #include "nqueens/errors.hpp"
+#include "run/dispatcher.hpp"
 #include "run/estimate.hpp"
 
 namespace nqueens {
@@ -344,6 +345,25 @@ TEST(Progress, IsNotAboutToEndAfterStandingStill) {
   pause(0.05, {});
   hooks.on_progress(99, 1e9);
   EXPECT_GE(last.seconds_left, 0.05);
+}
+
+TEST(Dispatcher, DoesNotTakeBatchesThatEndTogetherForSpeed) {
+  std::vector<Unit> units(100'000);
+  for (UnitId id = 0; id < units.size(); ++id) units[id] = {id, 1};
+  Dispatcher dispatcher(units, {{.speed = 100, .batch_seconds = 1}}, kQuick);
+  Dispatcher::WorkerState& gpu = dispatcher.workers().front();
+  dispatcher.ready(gpu);
+  const auto take = [&] { return dispatcher.take(gpu).value_or(std::vector<Unit>{}).size(); };
+  const auto hand_in = [&](std::size_t size, double seconds) {
+    dispatcher.hand_in(gpu, {.values = std::vector<std::optional<Count>>(size, Count{})}, seconds);
+  };
+  hand_in(take(), 0.25);
+
+  // Eight batches of a second each, of which the oldest ends last.
+  for (int batch = 0; batch < 8; ++batch) ASSERT_EQ(take(), 100);
+  hand_in(100, 8);
+  for (int batch = 1; batch < 8; ++batch) hand_in(100, 1e-6);
+  EXPECT_NEAR(take(), 100, 1);
 }
 
 TEST(Forecast, MeasuresAWorkerThatWasGuessedWronglyAndEndsNoUnit) {
