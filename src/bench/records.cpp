@@ -489,7 +489,7 @@ std::string to_json(const Results& results) {
 
 std::string to_csv(const Results& results) {
   const std::vector<Field> fields = fields_of(results);
-  // The columns that describe a row's study stand before its number.
+  // Scripts may read columns by position, so `state` and the environment keep their place before the column `study`.
   const auto study_number = std::ranges::find(fields, "study", &Field::name);
   const auto with_study = [&](const Row& row) {
     const Json study = object_of(row.origin ? results.origins.at(*row.origin) : Origin{});

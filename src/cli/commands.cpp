@@ -372,8 +372,8 @@ std::list<Command> make_commands() {
   const auto add = [&](const char* name, auto declare, auto run, const char* synopsis, const char* summary,
                        const char* description) {
     Command& command = commands.emplace_back(name, description);
-    command.set_help_flag();  // help must win over any error in the other words, so it is looked for before they are
-                              // parsed
+    // This removes CLI11's --help. run_command looks for it first, so that it wins over any error in the other words.
+    command.set_help_flag();
     command.run = run;
     command.synopsis = synopsis;
     command.summary = summary;
