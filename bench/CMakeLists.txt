@@ -17,7 +17,7 @@ target_include_directories(ledger_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 nqueens_benchmark(dfs SOURCES dfs_benchmark.cpp USES nqueens_methods)
 
 if(NQUEENS_HAS_CUDA)
-  add_executable(kernel_sample kernel_sample.cpp)
+  add_executable(kernel_sample kernel_sample.cpp split_sample.cpp task_nodes.cpp)
   target_link_libraries(kernel_sample PRIVATE nqueens_run)
   nqueens_warnings(kernel_sample)
   nqueens_use_shared_runtime(kernel_sample)

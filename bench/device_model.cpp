@@ -15,6 +15,7 @@
 #include "kernels/dfs/kernel.hpp"
 #include "kernels/runtime/reduction.hpp"
 #include "kernels/split/work.hpp"
+#include "task_nodes.hpp"
 #include "run/devices.hpp"
 #include "run/dispatcher.hpp"
 

@@ -5,8 +5,6 @@
 // all values are 0 and engines must be unchecked. Time passes only while the engine's thread sleeps or waits.
 #pragma once
 
-#include <vector>
-
 #include "run/devices.hpp"
 
 namespace nqueens::model {
@@ -27,9 +25,5 @@ Load run_whole(const Assignment& assignment);
 
 /// Runs `count` stretches from all over the count, each for `seconds` once its launches have reached their usual size.
 Load run_stretches(const Assignment& assignment, int count, double seconds);
-
-/// The search nodes of each task of a launch, in the order in which blocks draw them. A task of `dfs` is here one
-/// triple for each thread of a block. `arguments` is the kernel's parameter.
-std::vector<double> task_nodes(Method method, const void* arguments, unsigned threads);
 
 }  // namespace nqueens::model

@@ -14,6 +14,7 @@
 
 #include "run/devices.hpp"
 #include "run/tuning.hpp"
+#include "split_sample.hpp"
 
 namespace nqueens {
 namespace {
@@ -34,7 +35,12 @@ void sample(const std::vector<std::string>& words) {
 
   if (launches) {
     const double share = std::min(1.0, amount / cost_of(work.units));
-    make_engine(*work.job, config, gpu, Sample{share, std::stoull(words[4]), true})->run(work.units, {});
+    const std::uint64_t seed = std::stoull(words[4]);
+    if (config.method == Method::kSplit) {
+      fmt::print("{}\n", model::launch_split_sample(*work.job, gpu, share, seed));
+      return;
+    }
+    make_engine(*work.job, config, gpu, Sample{share, seed, true})->run(work.units, {});
     fmt::print("{}\n", share);
     return;
   }

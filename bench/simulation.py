@@ -37,8 +37,13 @@ def fills_the_sm(launch: Launch) -> bool:
 
 @dataclass
 class Sample:
-    seconds: float  # that it gives for the whole board on a whole GPU that is always full
+    share: float  # of the board
     searches: list[Launch]
+
+    @property
+    def seconds(self) -> float:
+        """On a whole GPU that is always full."""
+        return float(sum(launch["seconds"] for launch in self.searches))
 
 
 @dataclass
@@ -47,13 +52,13 @@ class BoardCost:
 
     @property
     def seconds(self) -> float:
-        return statistics.fmean(sample.seconds for sample in self.samples)
+        return sum(sample.seconds for sample in self.samples) / sum(sample.share for sample in self.samples)
 
     @property
     def sampling_error(self) -> float:
         """One standard error, as a part of the seconds."""
-        spread = statistics.stdev(sample.seconds for sample in self.samples)
-        return spread / math.sqrt(len(self.samples)) / self.seconds
+        spread = statistics.stdev(sample.seconds - self.seconds * sample.share for sample in self.samples)
+        return spread * math.sqrt(len(self.samples)) / sum(sample.seconds for sample in self.samples)
 
     @property
     def searches(self) -> list[Launch]:
@@ -94,7 +99,7 @@ class Board:
         searches = [launch for launch in launches if f"{self.method}_search" in launch["kernel"]]
         if share < 1 and not any(map(fills_the_sm, searches)):
             return self.sample(seed, 2 * work)
-        return Sample(sum(launch["seconds"] for launch in searches) / share, searches)
+        return Sample(share, searches)
 
     def load(self, seconds: float) -> dict[str, float]:
         """From the model of the whole GPU, if the count takes `seconds` on one that is always full."""

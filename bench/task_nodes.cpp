@@ -1,12 +1,9 @@
-// The lengths of a launch's tasks, by Knuth's estimate: the products of the numbers of children along random paths. It
-// walks the task's own trees, and so knows nothing of the cost model by which the host has sized the task. Its noise
-// makes tasks seem more uneven than they are, which errs towards an idle GPU.
+#include "task_nodes.hpp"
+
 #include <algorithm>
 
 #include "core/random.hpp"
-#include "device_model.hpp"
 #include "kernels/dfs/kernel.hpp"
-#include "kernels/split/work.hpp"
 
 namespace nqueens::model {
 namespace {
@@ -15,6 +12,8 @@ namespace dfs_gpu = cuda::dfs_gpu;
 namespace split_gpu = cuda::split_gpu;
 
 constexpr int kPathsPerDfsTask = 16;
+/// A leaf of `split` passes through no queue, and so takes about this part of the instructions of another node.
+constexpr double kLeafCost = 0.4;
 
 std::uint32_t random_below(std::uint32_t limit) {
   static std::uint64_t draws = 0;
@@ -50,8 +49,11 @@ double sweep_nodes(const split_gpu::Arguments& launch, const split_gpu::TableSpe
     }
     const Mask squares = safe_squares(index);
     width *= size_of(squares);
-    nodes += width;
+    nodes += width * (index == rows - 1 ? kLeafCost : 1);
     const std::uint64_t queen = random_square(squares);
+    // The queens of the second class must share a window.
+    const std::uint64_t window = bit(launch.geometry.even_columns());
+    if (second(index) == 1) columns &= static_cast<Mask>(queen * window - 1) & ~((2 * queen - 1) / window);
     columns -= queen;
     rising |= queen << rising_shift(index);
     falling |= queen << falling_shift(index);
@@ -64,17 +66,7 @@ std::vector<double> split_nodes(const split_gpu::Arguments& launch) {
   const int paths = 48 << std::max(launch.geometry.n - 26, 0) / 2;
   std::vector<double> tasks;
   for (const split_gpu::BlockTask& task : std::span(launch.tasks, launch.task_count)) {
-    double nodes = 0;
-    const std::uint32_t first_spec = random_below(task.specs);
-    for (int path = 0; path < paths; ++path) {
-      const split_gpu::TableSpec& spec = launch.specs[task.first_spec + (first_spec + path) % task.specs];
-      const split_gpu::Track& track = launch.tracks[task.first_track + random_below(task.tracks)];
-      const std::uint32_t* const edges = track.sweep_edges + (spec.black ? 1 : 0);
-      const std::uint32_t sweeps = edges[1] - edges[0];
-      const split_gpu::Sweep& sweep = launch.sweeps[edges[0] + random_below(sweeps)];
-      nodes += sweeps * (sweep_nodes(launch, spec, sweep) + task.cells * sweep.windows);
-    }
-    tasks.push_back(nodes * task.specs * task.tracks / paths);
+    tasks.push_back(nodes_of(launch, task, paths));
   }
   return tasks;
 }
@@ -107,6 +99,20 @@ std::vector<double> dfs_nodes(const dfs_gpu::Arguments& launch, unsigned threads
 }
 
 }  // namespace
+
+double nodes_of(const split_gpu::Arguments& launch, const split_gpu::BlockTask& task, int paths) {
+  double nodes = 0;
+  const std::uint32_t first_spec = random_below(task.specs);
+  for (int path = 0; path < paths; ++path) {
+    const split_gpu::TableSpec& spec = launch.specs[task.first_spec + (first_spec + path) % task.specs];
+    const split_gpu::Track& track = launch.tracks[task.first_track + random_below(task.tracks)];
+    const std::uint32_t* const edges = track.sweep_edges + (spec.black ? 1 : 0);
+    const std::uint32_t sweeps = edges[1] - edges[0];
+    const split_gpu::Sweep& sweep = launch.sweeps[edges[0] + random_below(sweeps)];
+    nodes += sweeps * (sweep_nodes(launch, spec, sweep) + task.cells * sweep.windows);
+  }
+  return nodes * task.specs * task.tracks / paths;
+}
 
 std::vector<double> task_nodes(Method method, const void* arguments, unsigned threads) {
   return method == Method::kSplit ? split_nodes(*static_cast<const split_gpu::Arguments*>(arguments))

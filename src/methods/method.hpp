@@ -131,7 +131,7 @@ class CountingMethod {
 struct Sample {
   double share = 1;
   std::uint64_t seed = 0;   ///< Of the first batch. Each later batch has the next.
-  bool one_launch = false;  ///< As far as there is room, however long it takes. For simulators and profilers.
+  bool one_launch = false;  ///< For `dfs` in a simulator or a profiler: as far as there is room, however long.
 };
 
 /// A method's side of CUDA. The GPU must have been started.

@@ -17,8 +17,6 @@ constexpr double kTaskNodes = 2e6;
 /// A launch aims at this many tasks for each block: enough that blocks end together, and few enough that their totals
 /// cost little to reduce.
 constexpr int kTasksPerBlock = 6;
-/// A sample in a single launch has no later launch to fill the GPU as it ends, so its tasks are shorter.
-constexpr int kTasksPerBlockAlone = 48;
 /// A chain that is cut searches one table twice, so it is never cut finer than this.
 constexpr int kShortestChain = 5;
 /// A launch has at least this many tasks for each block, whatever its budget. With under one, it would take just as
@@ -59,12 +57,7 @@ bool has_tracks(const Board& board, const Config& config) { return split::has_ri
 
 std::unique_ptr<Engine> engine_for(const Job& job, const Config& config, const Gpu& gpu,
                                    const std::optional<Sample>& sample) {
-  Tuning tuning = tune(job.board.size(), gpu, has_tracks(job.board, config));
-  if (sample && sample->one_launch) {
-    // Nearly every task of a sample has its own TableSpecs, so the launch needs more room for them.
-    tuning.most_tasks = std::max(128 * tuning.blocks, 1 << 14);
-    tuning.most_tables = 1 << 17;
-  }
+  const Tuning tuning = tune(job.board.size(), gpu, has_tracks(job.board, config));
   const split::Settings settings{
       .share_tables = !config.for_audit, .count_work = config.count_work, .check_seconds = config.check_seconds};
   return make_engine(job, settings, gpu, tuning, sample);
@@ -163,10 +156,7 @@ TaskWriter::TaskWriter(const JobContext& context, std::span<const Unit> units)
 void TaskWriter::write(double budget, Launch& launch) {
   tasks_.clear();
   specs_.clear();
-  const bool alone = context_.sample && context_.sample->one_launch;
-  if (alone) budget = INFINITY;
-  const int tasks_per_block = alone ? kTasksPerBlockAlone : kTasksPerBlock;
-  const double task_work = std::min(budget, work_left_) / (tasks_per_block * tuning_.blocks);
+  const double task_work = std::min(budget, work_left_) / (kTasksPerBlock * tuning_.blocks);
   bool more = true;
   while (wants_more(budget, launch) && specs_.size() + kMostHalves * split::Plan::kMaxTables <= tuning_.most_tables) {
     more = tracks_.count != 0 || next_chain(launch);
