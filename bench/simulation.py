@@ -85,8 +85,7 @@ class Board:
         """For one sample, in nodes: a few tasks for each resident block, or triples for each thread."""
         if self.method == "dfs":
             return 9e7 if self.n <= 20 else 3.6e8 if self.n <= 25 else 1.4e9
-        has_tracks = self.n % 2 == 0 and self.n < 32 and not (self.queens or self.blocked)  # which make tasks larger
-        return float((1.8e8 if has_tracks else 4.4e7) * 1.7 ** max(self.n - 24, 0))
+        return 2e8 if self.n <= 25 else 8e8
 
     @property
     def scheme(self) -> str:

@@ -17,7 +17,8 @@ namespace {
 using cuda::split_gpu::Arguments;
 using cuda::split_gpu::BlockTask;
 using cuda::split_gpu::JobContext;
-using cuda::split_gpu::TableSpec;
+using cuda::split_gpu::SearchSpec;
+using cuda::split_gpu::Sweep;
 using cuda::split_gpu::Track;
 
 constexpr int kUnitsToDraw = 512;
@@ -35,7 +36,7 @@ struct Population {
   };
 
   std::vector<Entry> entries;
-  std::vector<TableSpec> specs;
+  std::vector<SearchSpec> specs;
   double tables = 0;
 
   /// Calls `visit` on the tasks of `count` evenly spaced tables, of which the first lies at `start`, from 0 to 1.
@@ -82,10 +83,10 @@ Arguments on_host(const JobContext& context, const Population& population) {
           .specs = population.specs.data()};
 }
 
-void run_alone(const JobContext& context, std::span<const BlockTask> tasks, std::span<const TableSpec> specs) {
+void run_alone(const JobContext& context, std::span<const BlockTask> tasks, std::span<const SearchSpec> specs) {
   cuda::split_gpu::Tuning tuning = context.tuning;
   tuning.most_tasks = tasks.size();
-  tuning.most_tables = specs.size();
+  tuning.most_searches = specs.size();
   cuda::split_gpu::Launcher launcher(tuning, context.catalogue, {}, false);
   const cuda::Capacity capacity = launcher.capacity();
   std::vector<std::byte> host_input(capacity.input_bytes);
@@ -97,8 +98,6 @@ void run_alone(const JobContext& context, std::span<const BlockTask> tasks, std:
   const auto scratch = cuda::make_device_buffer<std::byte>(capacity.scratch_bytes);
   const auto totals = cuda::make_device_buffer<std::uint64_t>(capacity.totals);
   const cuda::Stream stream = cuda::make_stream();
-  // A part of a task reads tables that only the rest of it would have written.
-  cuda::check(cudaMemsetAsync(scratch.get(), 0, capacity.scratch_bytes, stream.get()), "clear memory");
   launcher.enqueue({input.get(), next_task.get(), scratch.get(), totals.get(), stream.get()});
   cuda::wait_for(stream.get());
 }
@@ -110,7 +109,7 @@ double launch_split_sample(const Job& job, const cuda::Gpu& gpu, double share, s
   const auto fraction = [&] { return random_fraction(draws++, seed); };
   const auto below = [&](std::uint32_t limit) { return static_cast<std::uint32_t>(fraction() * limit); };
   const int n = job.board.size();
-  JobContext context(job, true, cuda::split_gpu::tune(n, gpu, split::has_rings(job.board)));
+  JobContext context(job, true, cuda::split_gpu::tune(n, gpu, job.board.empty()));
   const Population population = draw_tasks(context, job.units, fraction());
 
   double board_nodes = 0;
@@ -123,10 +122,11 @@ double launch_split_sample(const Job& job, const cuda::Gpu& gpu, double share, s
   const std::uint16_t most_tables = n < 28 ? 4 : 1;
   const bool one_sweep = n >= 30;
   std::vector<Track>& tracks = context.catalogue.tracks;
-  const double sweeps = static_cast<double>(context.catalogue.sweeps.size()) / static_cast<double>(2 * tracks.size());
+  std::vector<Sweep>& sweeps = context.catalogue.sweeps;
+  const double tasks_per_table = one_sweep ? static_cast<double>(sweeps.size()) / static_cast<double>(2 * tracks.size()) : 1.0 / most_tables;
   std::vector<BlockTask> tasks;
-  std::vector<TableSpec> specs;
-  const double count = share * population.tables * (one_sweep ? sweeps : 1) / most_tables;
+  std::vector<SearchSpec> specs;
+  const double count = share * population.tables * tasks_per_table;
   population.draw(static_cast<int>(std::ceil(count)), fraction(), [&](BlockTask task) {
     const std::uint32_t first = below(task.specs);
     const std::span chain = std::span(population.specs).subspan(task.first_spec, task.specs);
@@ -137,8 +137,11 @@ double launch_split_sample(const Job& job, const cuda::Gpu& gpu, double share, s
     if (one_sweep) {
       Track track = tracks[std::exchange(task.first_track, tracks.size())];
       std::uint32_t* const edges = track.sweep_edges + (specs.back().black ? 1 : 0);
-      edges[0] += below(edges[1] - edges[0]);
+      Sweep sweep = sweeps[edges[0] + below(edges[1] - edges[0])];
+      sweep.resumed_windows = 0;
+      edges[0] = sweeps.size();
       edges[1] = edges[0] + 1;
+      sweeps.push_back(sweep);
       tracks.push_back(track);
     }
     tasks.push_back(task);

@@ -43,64 +43,75 @@
 //
 // In a count, each block ends with a probe when no task is left: a small task whose value the host knows. A right value
 // is evidence that the SM which ran the block calculates correctly.
-#include "kernels/split/table.cuh"
+#include "kernels/split/table_product.cuh"
 #include "kernels/split/table_search.cuh"
 #include "kernels/split/work.hpp"
 
 namespace nqueens::cuda::split_gpu {
 namespace {
 
+constexpr std::uint32_t kNoTask = UINT32_MAX;
+
+/// The number of the block's next task: one from the counter while there are any, and then its own probe.
+__device__ std::uint32_t task_after(std::uint32_t latest, const Arguments& arguments) {
+  const std::uint32_t probe = arguments.task_count + blockIdx.x;
+  if (latest == probe) return kNoTask;
+  const std::uint32_t drawn = atomicAdd(arguments.next_task, 1);
+  return drawn < arguments.task_count ? drawn : arguments.checked ? probe : kNoTask;
+}
+
 /// Persistent blocks: each draws tasks until none is left, so only resident blocks need global memory for their lists.
-template <typename Table>
 __global__ void __launch_bounds__(kMostThreads, 1) split_search(const __grid_constant__ Arguments arguments) {
   const Geometry& geometry = arguments.geometry;
   uint4* const scratch = arguments.scratch + blockIdx.x * geometry.scratch_entries();
-  const Table table(arguments);
+  const CellTable table(arguments);
   const TableSearch search(geometry, arguments.open, table, scratch + geometry.product_entries());
-  if (threadIdx.x == 0) overflowed() = false;
+  __shared__ std::uint32_t next_number;
+  if (threadIdx.x == 0) {
+    overflowed() = false;
+    cell_guard().reset();
+  }
 
-  for (;;) {
-    // No barrier is needed before this write: the previous task ran at least one table, whose barriers follow its
+  for (std::uint32_t number = kNoTask;;) {
+    // No barrier is needed before these writes: the previous task ran at least one search, whose barriers follow its
     // reads.
-    __shared__ std::uint32_t drawn;
-    if (threadIdx.x == 0) drawn = atomicAdd(arguments.next_task, 1);
+    if (threadIdx.x == 0) {
+      next_number = cell_guard().repeats_task() ? number : task_after(number, arguments);
+      pass_stack().forget();
+    }
     __syncthreads();
-    const std::uint32_t number = drawn < arguments.task_count ? drawn : arguments.task_count + blockIdx.x;
-    if (number >= arguments.task_count && !arguments.checked) break;
-    if (threadIdx.x == 0) search.forget();
+    number = next_number;
+    if (number == kNoTask) break;
 
-    const BlockTask task = arguments.tasks[number];
-    TableProduct product(geometry, table, scratch, task);
+    const BlockTask& task = arguments.tasks[number];
+    const Mask cell_mask = full_mask(cell_guard().careful() ? kCellBits : task.cell_bits);
+    TableProduct product(geometry, table, scratch, task, cell_mask);
     std::uint64_t leaves = 0;
     for (int track_index = 0; track_index < task.tracks; ++track_index) {
       const Track& track = arguments.tracks[task.first_track + track_index];
-      product.begin(track, arguments.cells + task.first_cell, task.weights);
+      product.begin(track, arguments.cells + task.first_cell);
       for (int spec_index = 0; spec_index < task.specs; ++spec_index) {
-        const TableSpec& spec = arguments.specs[task.first_spec + spec_index];
-        search.prepare(spec);
+        const SearchSpec& spec = arguments.specs[task.first_spec + spec_index];
         const bool black = spec.black;
         for (std::uint32_t index = track.sweep_edges[black]; index < track.sweep_edges[black + 1]; ++index) {
-          const Sweep sweep = arguments.sweeps[index];
-          search.run(spec, sweep);
-          product.take(sweep, black);
-          if (arguments.leaves == nullptr) continue;
-          table.for_own_vectors([&](uint4 cells) { leaves += cells.x + cells.y + cells.z + cells.w; });
+          Sweep sweep = arguments.sweeps[index];
+          search.run(spec, sweep, cell_mask, [&] {
+            product.take(spec, sweep);
+            sweep.resumed_windows = sweep.windows;
+            if (arguments.leaves != nullptr) leaves += table.own_placements();
+          });
         }
       }
     }
     const std::uint32_t place = number * blockDim.x + threadIdx.x;
     arguments.totals[place] = product.total;
     if (arguments.leaves != nullptr) arguments.leaves[place] = leaves;
-    if (number >= arguments.task_count) break;
   }
   if (overflowed()) __trap();
 }
 
 }  // namespace
 
-const void* kernel_for(Indexing indexing) {
-  return reinterpret_cast<const void*>(indexing == Indexing::kDirect ? split_search<CellTable<false>>
-                                                                     : split_search<CellTable<true>>);
-}
+const void* search_kernel() { return reinterpret_cast<const void*>(split_search); }
 
 }  // namespace nqueens::cuda::split_gpu

@@ -17,14 +17,14 @@ Launcher::Launcher(const Tuning& tuning, const BoardData& board, std::vector<Pro
 Capacity Launcher::capacity() const {
   const std::size_t probes = probes_.all().size() + tuning_.blocks;
   const std::size_t tasks = tuning_.most_tasks + probes;
-  return {.input_bytes = tasks * sizeof(BlockTask) + (tuning_.most_tables + probes * kProbeTables) * sizeof(TableSpec),
+  return {.input_bytes = tasks * sizeof(BlockTask) + (tuning_.most_searches + probes * kProbeSearches) * sizeof(SearchSpec),
           .scratch_bytes = tuning_.blocks * tuning_.geometry.scratch_entries() * sizeof(uint4),
           .totals = tasks * tuning_.geometry.threads * (count_leaves_ ? 2 : 1),
           .segments = tuning_.most_tasks + 2};
 }
 
-/// The input is an array of BlockTask and then one of TableSpec. In both, the probes' entries come last.
-void Launcher::prepare(std::span<const BlockTask> tasks, std::span<const TableSpec> specs, std::span<std::byte> input,
+/// The input is an array of BlockTask and then one of SearchSpec. In both, the probes' entries come last.
+void Launcher::prepare(std::span<const BlockTask> tasks, std::span<const SearchSpec> specs, std::span<std::byte> input,
                        Launch& launch) {
   drawn_tasks_ = tasks.size() + probes_.unused();
   blocks_ = std::min<std::size_t>(tuning_.blocks, drawn_tasks_);
@@ -32,9 +32,9 @@ void Launcher::prepare(std::span<const BlockTask> tasks, std::span<const TableSp
   if (all_tasks_ == 0) return;
 
   auto* const first_task = reinterpret_cast<BlockTask*>(input.data());
-  auto* const first_spec = reinterpret_cast<TableSpec*>(first_task + all_tasks_);
+  auto* const first_spec = reinterpret_cast<SearchSpec*>(first_task + all_tasks_);
   BlockTask* task = std::ranges::copy(tasks, first_task).out;
-  TableSpec* spec = std::ranges::copy(specs, first_spec).out;
+  SearchSpec* spec = std::ranges::copy(specs, first_spec).out;
   const std::size_t threads = tuning_.geometry.threads;
   probes_.take(all_tasks_ - tasks.size(), threads, launch, [&](const Probe& probe) {
     *task = probe.task;
@@ -54,7 +54,7 @@ void Launcher::enqueue(const LaunchBuffers& buffers) const {
                       .sweeps = sweeps_.get(),
                       .cells = cells_.get(),
                       .indexes = indexes_.get(),
-                      .specs = reinterpret_cast<const TableSpec*>(tasks + all_tasks_),
+                      .specs = reinterpret_cast<const SearchSpec*>(tasks + all_tasks_),
                       .tasks = tasks,
                       .task_count = static_cast<std::uint32_t>(drawn_tasks_),
                       .checked = all_tasks_ > drawn_tasks_,
@@ -63,7 +63,7 @@ void Launcher::enqueue(const LaunchBuffers& buffers) const {
                       .totals = buffers.totals,
                       .leaves = count_leaves_ ? buffers.totals + all_tasks_ * geometry.threads : nullptr};
   void* parameter = &arguments;
-  check(cudaLaunchKernel(kernel_for(geometry.indexing), blocks_, geometry.threads, &parameter, geometry.shared_bytes(),
+  check(cudaLaunchKernel(search_kernel(), blocks_, geometry.threads, &parameter, geometry.shared_bytes(),
                          buffers.stream),
         "launch the split kernel");
 }

@@ -11,16 +11,19 @@
 
 namespace nqueens::cuda::split_gpu {
 
-/// Lays out a table in shared memory, so that a column set finds its cell by one or two lookups.
+/// Lays out a table in shared memory, so that a column set finds its cell by one lookup.
 struct CellLayout {
   std::vector<CellIndex> indexes;  ///< By index_number.
   int table_cells = 0;             ///< Enough for any of them.
+
+  /// Whether the offsets of a CellIndex can reach all cells. Otherwise the tables must be halved.
+  [[nodiscard]] bool usable() const { return 4 * table_cells <= UINT16_MAX; }
 };
 
-/// Gives a cell of its own to each set that lies within one window. Uses only geometry.n, indexing and windows.
+/// Gives a cell of its own to each set that lies within one window. Uses only geometry.n, halved and windows.
 CellLayout lay_out_cells(const Geometry& geometry);
 
-/// TableSpec::pass_rows, indexed by the table's number of queens.
+/// SearchSpec::pass_rows, indexed by the table's number of queens.
 using PassRows = std::array<std::uint32_t, kMostQueens + 1>;
 
 /// Uses only geometry.n, windows and triple_list_nodes.
@@ -32,9 +35,10 @@ struct Tuning {
   int blocks = 0;  ///< Resident on the whole GPU.
   // The capacity of one launch.
   std::size_t most_tasks = 0;
-  std::size_t most_tables = 0;
+  std::size_t most_searches = 0;
   /// Chains are cut so that one track of a chain, which is the smallest task, takes a whole SM at most this long.
   double task_sm_seconds = 0;
+  int cell_bits = kCellBits;  ///< See BlockTask::cell_bits.
   bool overridden = false;
 };
 
@@ -53,12 +57,12 @@ struct BoardData {
   std::vector<Cell> cells;
 };
 
-/// Two tables test a product, and a third tests that a table which was kept is overwritten correctly.
-inline constexpr int kProbeTables = 3;
+/// Enough for the products of two pairs of row sets, and for a ring's table that was kept to be overwritten.
+inline constexpr int kProbeSearches = 4;
 
 struct Probe {
   BlockTask task;  ///< Its `first_spec` is not set.
-  std::vector<TableSpec> specs;
+  std::vector<SearchSpec> specs;
   Count value;
 };
 
@@ -70,7 +74,7 @@ class Launcher {
   [[nodiscard]] Capacity capacity() const;
 
   /// Adds the probes, and writes a launch's input. `launch` must already have the segments for the tasks' totals.
-  void prepare(std::span<const BlockTask> tasks, std::span<const TableSpec> specs, std::span<std::byte> input,
+  void prepare(std::span<const BlockTask> tasks, std::span<const SearchSpec> specs, std::span<std::byte> input,
                Launch& launch);
 
   /// Queues the launch prepared last.

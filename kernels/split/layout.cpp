@@ -12,26 +12,18 @@ namespace nqueens::cuda::split_gpu {
 namespace {
 
 constexpr int kBytes = 256;
-constexpr std::uint32_t kNoCells = UINT32_MAX;
 
 /// The cells that the sets with one high byte occupy, counted from that byte's start. A pattern has gaps, into which
 /// others can be fitted.
 using Pattern = std::vector<int>;
 using Patterns = std::array<Pattern, kBytes>;
 
-/// What each low byte adds. Ranks go by the reversed byte: a set that reaches into a later window lacks the lowest
-/// columns, and its pattern then has no gaps.
-std::array<std::uint8_t, kBytes> low_places(Indexing indexing) {
-  std::array<std::uint8_t, kBytes> places{};
-  std::array<std::uint8_t, 9> ranked{};
-  for (Mask reverse = 0; reverse < kBytes; ++reverse) {
-    const Mask byte = reversed(reverse, 8);
-    places[byte] = indexing == Indexing::kDirect ? byte : ranked[size_of(byte)]++;
-  }
-  return places;
-}
+/// The places at which a pattern may start. Four lie side by side, since the patterns of later windows lack the lowest
+/// two columns and so fit between each other. The odd distance to the next four spreads the starts over the banks of
+/// shared memory: an atomic then takes 3.6 wavefronts, as with random addresses, where the tightest fit takes 4.2.
+constexpr int start_at(int place) { return place / 4 * (kBytes - 3) + place % 4; }
 
-/// Slides each pattern, the fullest first, to the first start at which its cells are free. Returns the cells spanned.
+/// Slides each pattern, the fullest first, to the first place at which its cells are free. Returns the last start.
 int interleave(const Patterns& patterns, CellIndex& index) {
   std::vector<int> order;
   for (int high = 0; high < kBytes; ++high) {
@@ -39,27 +31,27 @@ int interleave(const Patterns& patterns, CellIndex& index) {
   }
   std::ranges::stable_sort(order, std::greater{}, [&](int high) { return patterns[high].size(); });
 
-  std::ranges::fill(index.high, kNoCells);
-  std::vector<char> taken((order.size() + 1) * kBytes);
-  std::map<Pattern, int> starts;  // an equal pattern cannot fit any sooner
-  int spanned = 0;
+  std::vector<char> taken((2 * order.size() + 1) * kBytes);
+  std::map<Pattern, int> places;  // an equal pattern cannot fit any sooner
+  int last = 0;
   for (const int high : order) {
     const Pattern& pattern = patterns[high];
-    int& start = starts[pattern];
-    while (std::ranges::any_of(pattern, [&](int cell) { return taken[start + cell] != 0; })) ++start;
+    int& place = places[pattern];
+    while (std::ranges::any_of(pattern, [&](int cell) { return taken[start_at(place) + cell] != 0; })) ++place;
+    const int start = start_at(place);
     for (const int cell : pattern) taken[start + cell] = 1;
-    index.high[high] = 4 * start;
-    spanned = std::max(spanned, start + std::ranges::max(pattern) + 1);
+    index.starts[high] = 4 * start;
+    last = std::max(last, start);
   }
-  return spanned;
+  return last;
 }
 
-/// Divides the rows above the packed ones into triple passes, from the bottom up, and returns TableSpec::pass_rows. No
+/// Divides the rows above the packed ones into triple passes, from the bottom up, and returns SearchSpec::pass_rows. No
 /// pass spans both classes, and each is short enough that one node's descendants fit in a list even with no pruning.
 std::uint32_t cut_into_passes(int queens, const Geometry& geometry) {
   const int first_class = queens / 2;
   const auto free_columns = [&](int row) {
-    return row < first_class ? first_class - row : geometry.columns_in(geometry.windows) - (row - first_class);
+    return row < first_class ? first_class - row : geometry.most_columns() - (row - first_class);
   };
   std::uint32_t pass_rows = 0;
   for (int end = std::max(first_class, queens - kPackedRows); end > 0;) {
@@ -81,32 +73,19 @@ std::uint32_t cut_into_passes(int queens, const Geometry& geometry) {
 
 CellLayout lay_out_cells(const Geometry& geometry) {
   const int width = geometry.even_columns();
-  const std::array<std::uint8_t, kBytes> low = low_places(geometry.indexing);
-  // A table is halved by the lookup of the high byte. If the last even column is in the low byte, the table is small,
-  // and both halves keep every cell.
-  const Mask last = geometry.last_even_column() & ~full_mask(8);
   std::vector<Patterns> all_patterns(index_number(width + 1, Half::kBoth));
-  for (Mask set = 0; set < bit(std::max(0, geometry.columns_in(geometry.windows))); ++set) {
+  for (Mask set = 0; set < bit(geometry.most_columns()); ++set) {
     if (set != 0 && set >> lowest_position(set) >= bit(width)) continue;
-    const auto add = [&](Half half) {
-      all_patterns[index_number(size_of(set), half)][set / kBytes].push_back(low[set % kBytes]);
-    };
-    if (geometry.indexing != Indexing::kHalved) {
-      add(Half::kBoth);
-      continue;
-    }
-    if ((set & last) == 0) add(Half::kWithout);
-    if ((set & last) == last) add(Half::kWith);
+    const Half half = !geometry.halved ? Half::kBoth : geometry.holds(Half::kWith, set) ? Half::kWith : Half::kWithout;
+    all_patterns[index_number(size_of(set), half)][set / kBytes].push_back(static_cast<int>(set % kBytes));
   }
 
   CellLayout layout;
   for (const Patterns& patterns : all_patterns) {
-    CellIndex& index = layout.indexes.emplace_back();
-    std::ranges::copy(low, index.low);
-    layout.table_cells = std::max(layout.table_cells, (interleave(patterns, index) + 3) / 4 * 4);
+    // Any low byte must stay within the table, since a lane with no leaf adds 0 to whichever cell it finds.
+    const int cells = interleave(patterns, layout.indexes.emplace_back()) + kBytes;
+    layout.table_cells = std::max(layout.table_cells, (cells + 3) / 4 * 4);
   }
-  const auto spare = static_cast<std::uint32_t>(4 * layout.table_cells);
-  for (CellIndex& index : layout.indexes) std::ranges::replace(index.high, kNoCells, spare);
   return layout;
 }
 

@@ -13,53 +13,69 @@ namespace nqueens::cuda::split_gpu {
 ///
 /// Within a class, bit j of a mask is column 2j - 1 (first class) or 2j (second). Column -1 is for twin slices.
 ///
-/// Lives in shared memory. Packed rows are numbered from the bottom, as in PackedNode.
+/// Lives in shared memory. The masks of the packed rows are numbered from the bottom, as in PackedNode.
 struct RowOrder {
+  static constexpr int kMasks = kPackedRows + 1;
+
   /// From each row to the next: how far the rising diagonals rotate left (x), and the falling ones right (y).
   short2 rotations[kMostQueens];
   /// Each row's open squares.
   Mask open[kMostQueens];
-  /// For packed rows i > j: the high half of queen * attacks[i][j] is what a queen in row i attacks in row j,
+  /// For masks i > j: the high half of queen * attacks[i][j] is what a queen in the row of i attacks in the row of j,
   /// and the columns too far from it to share a window.
-  alignas(16) Mask attacks[kPackedRows][kPackedRows];
-  /// How far the diagonals rotate from the first packed row that is filled to each packed row.
-  int distances[kPackedRows];
-  /// The open squares of each packed row.
-  Mask packed_open[kPackedRows];
+  alignas(16) Mask attacks[kMasks][kMasks];
+  /// How far the diagonals rotate from the first packed row that is filled to the row of each mask.
+  int distances[kMasks];
+  /// The open squares of the row of each mask.
+  Mask packed_open[kMasks];
   /// The even columns of the first window.
   Mask window;
 
-  /// Run by one whole warp.
-  __device__ void arrange(const TableSpec& spec, const OpenRow* boards, const Geometry& geometry) {
-    const int width = geometry.even_columns();
-    const Mask closed = spec.half == Half::kWithout ? geometry.last_even_column() : 0;
-    const Mask near = (bit(width) - 1) << 16 | (bit(width) - 1) << (17 - width);
-    const int count = spec.first_count + spec.second_count;
+  /// Run by one whole warp, with a lane for each row. With Half::kWith, row `pinned` of the second class moves to the
+  /// front of that class, and has the last column to itself.
+  __device__ void arrange(const SearchSpec& spec, Half half, int pinned, const OpenRow* boards,
+                          const Geometry& geometry) {
     const int position = lane();
-    const int row = position < count ? spec.rows[position] : 0;
-    const auto packed_row = [&](int index) { return __shfl_sync(kAllLanes, row, count - 1 - index); };
+    const int last = spec.first_count + spec.second_count;  // the position of the second table's last row
+    int source = min(position, last);
+    Mask allowed = half == Half::kBoth ? ~0U : ~geometry.last_even_column();
+    if (position == last && !spec.paired) allowed = 0;
+    if (half == Half::kWith && position >= spec.first_count) {
+      const int pin = spec.first_count + pinned;
+      // If one table's last row is pinned, that table is searched alone, and ends with the last row that they share.
+      if (pin >= last - 1 && position >= last - 1) source = last - 1;
+      if (source == spec.first_count) allowed = ~allowed;
+      if (pin >= last - 1 && position >= last - 1 && position != pin) allowed = 0;
+      source = source == spec.first_count ? pin : source <= pin ? source - 1 : source;
+    }
+    const int row = spec.rows[source];
+    const OpenRow own = boards[spec.board == 0 ? row & (kMaxSize - 1) : kMaxSize * spec.board + source];
+    const Mask squares = position < spec.first_count ? own.first : own.second & allowed;
 
     // Between the classes the distance is odd, and the columns move by one.
     const int distance = __shfl_down_sync(kAllLanes, row, 1) - row;
-    if (position < count)
+    if (position < last) {
       rotations[position] = {static_cast<short>(distance >> 1), static_cast<short>((distance + 1) >> 1)};
+      open[position] = squares;
+    }
 
-    const OpenRow own = boards[spec.board == 0 ? row : kMaxSize * spec.board + position];
-    const Mask squares = position < spec.first_count ? own.first : own.second & ~closed;
-    if (position < count) open[position] = squares;
-    const int from_bottom = count - 1 - position;
-    if (from_bottom >= 0 && from_bottom < kPackedRows) packed_open[from_bottom] = squares;
-
-    const int to = position % kPackedRows;
-    const int to_row = packed_row(to);
-    const int first_row = packed_row(min(kPackedRows, spec.second_count) - 1);
-    if (position == to) distances[to] = (to_row - first_row) >> 1;
+    const int width = geometry.even_columns();
+    const Mask near = (bit(width) - 1) << 16 | (bit(width) - 1) << (17 - width);
+    const auto of_mask = [&](auto value, int mask) { return __shfl_sync(kAllLanes, value, last - mask); };
+    const int to = position % kMasks;
+    const int to_row = of_mask(row, to);
+    const Mask to_squares = of_mask(squares, to);
+    const int first_row = of_mask(row, min(kPackedRows, spec.second_count));
+    if (position == to) {
+      distances[to] = (to_row - first_row) >> 1;
+      packed_open[to] = to_squares;
+    }
     if (position == 0) window = bit(width) - 1;
 #pragma unroll
-    for (int half = 0; half < kPackedRows; half += kWarpSize / kPackedRows) {
-      const int from = half + position / kPackedRows;
-      const int apart = abs(packed_row(from) - to_row) >> 1;
-      attacks[from][to] = bit(16 + apart) | bit(16) | bit(16 - apart) | ~near;
+    for (int round = 0; round < kMasks; round += kWarpSize / kMasks) {
+      const int from = round + position / kMasks;
+      const int apart = abs(of_mask(row, from) - to_row) / 2 % kPackedColumns;
+      attacks[from][to] = from > spec.second_count ? 0 : bit(16 + apart) | bit(16) | bit(16 - apart) | ~near;
     }
   }
 
@@ -72,21 +88,26 @@ struct RowOrder {
 };
 
 inline constexpr Mask kLowHalf = 0xffff;
-inline constexpr Mask kHighHalf = ~kLowHalf;
 
 /// A word with the top 16 bits of `high` in its high half, and the top 16 bits of `low` in its low half.
 __device__ inline Mask high_halves(Mask high, Mask low) { return __byte_perm(low, high, 0x7632); }
 
-// These two are in PTX because nvcc would emit two instructions for each.
-
+/// In PTX because nvcc would emit two instructions.
 __device__ inline Mask low_half(Mask word) {
   asm("and.b32 %0, %0, 0xffff;" : "+r"(word));
   return word;
 }
 
-__device__ inline Mask high_half_without(Mask word, Mask removed) {
-  asm("lop3.b32 %0, %0, %1, 0xffff0000, 0x20;" : "+r"(word) : "r"(removed));
-  return word;
+/// Any function of three words in one instruction, given by its result for kA, kB and kC. nvcc would take apart those
+/// that have a part in common.
+inline constexpr int kA = 0xf0;
+inline constexpr int kB = 0xcc;
+inline constexpr int kC = 0xaa;
+
+template <int kFunction>
+__device__ Mask logic(Mask a, Mask b, Mask c) {
+  asm("lop3.b32 %0, %0, %1, %2, %3;" : "+r"(a) : "r"(b), "r"(c), "n"(kFunction));
+  return a;
 }
 
 /// The node of a table's last rows: the open squares of each row that is left, 16 bits a row.
@@ -94,14 +115,15 @@ __device__ inline Mask high_half_without(Mask word, Mask removed) {
 /// A node is about the size of a triple. One multiply gives a queen's attacks on a row, and a child that empties any
 /// row is dropped at once.
 ///
-/// Rows are numbered from the bottom: row 0 is filled last. Word i has row 2i in its high half and row 2i + 1 in its
-/// low half. The last word has the used columns in its high half and, if kRows is odd, row kRows - 1 in its low half.
-/// So the next row to fill is always the low half of words[kNext].
+/// The last row has two masks, one for each table of a pair, so kRows rows have kRows + 1 masks. They are numbered from
+/// the bottom. Word i has mask 2i in its high half and mask 2i + 1 in its low half. The last word has the used columns in
+/// its high half and, if kRows is even, mask kRows in its low half. So words[0] is the last row, and the next row to fill
+/// is always the low half of words[kNext].
 template <int kRows>
 struct PackedNode {
-  static constexpr int kPairs = kRows / 2;
-  static constexpr int kWords = kPairs + 1;
-  static constexpr int kNext = (kRows - 1) / 2;
+  static constexpr int kUsed = (kRows + 1) / 2;
+  static constexpr int kWords = kUsed + 1;
+  static constexpr int kNext = kRows / 2;
 
   Mask words[kWords] = {};
 
@@ -109,18 +131,21 @@ struct PackedNode {
   /// idle, even in its first call.
   __device__ PackedNode() { words[kNext] = 1; }
 
-  /// Packs a triple.
-  __device__ static PackedNode of(const Triple& triple, Mask all_columns, const RowOrder& order) {
+  /// Packs a triple that has `rows` rows left. If those are too few for the leaf pass, blank rows go before them. The one
+  /// queen of such a row attacks nothing, and its column is taken off the used ones in advance.
+  __device__ static PackedNode of(const Triple& triple, int rows, Mask all_columns, const RowOrder& order) {
+    const int blank_rows = kRows == kLeafPassRows ? kRows - rows : 0;
     const Mask used = all_columns - triple.columns;
     // If kRows is below kPackedRows, the whole second class is still to be placed, so no window is ruled out yet.
     const Mask reach = kRows == kPackedRows ? order.within_reach(used) : ~0U;
-    const auto open = [&](int row) {
-      const int distance = order.distances[row];
-      return (row == kRows - 1 ? triple : triple.rotated({distance, distance})).open() & order.packed_open[row] & reach;
+    const auto open = [&](int mask) {
+      const int distance = order.distances[mask];
+      const Mask safe = (mask == kRows ? triple : triple.rotated({distance, distance})).open();
+      return mask > kRows - blank_rows ? 1 : safe & order.packed_open[mask] & reach;
     };
     PackedNode node;
-    for (int pair = 0; pair < kPairs; ++pair) node.words[pair] = (open(2 * pair) << 16) + open(2 * pair + 1);
-    node.words[kPairs] = (used << 16) + (kRows % 2 == 1 ? open(kRows - 1) : 0);
+    for (int word = 0; word < kUsed; ++word) node.words[word] = (open(2 * word) << 16) + open(2 * word + 1);
+    node.words[kUsed] = ((used - blank_rows) << 16) + (kRows % 2 == 0 ? open(kRows) : 0);
     return node;
   }
 
@@ -132,14 +157,12 @@ struct PackedNode {
     for (int word = 0; word < kWords; ++word) words[word] = all[word];
   }
 
-  /// Whether every row has an open square. Subtracting 1 from an empty half sets its top bit. That bit is also a
-  /// square, so the halves in which it was set before are ignored.
+  /// Whether every row has an open square, and the last one for either table. Subtracting 1 from an empty half sets its
+  /// top bit. That bit is also a square, so the halves in which it was set before are ignored.
   [[nodiscard]] __device__ bool alive() const {
     Mask borrows = 0;
-    for (int word = 0; word <= kNext; ++word) {
-      borrows |= (words[word] - (word < kPairs ? 0x00010001 : 1)) & ~words[word];
-    }
-    return (borrows & 0x80008000) == 0;
+    for (int word = 1; word < kUsed; ++word) borrows |= (words[word] - 0x00010001) & ~words[word];
+    return (words[0] != 0) & ((borrows & 0x80008000) == 0) & (kRows % 2 == 1 || low_half(words[kUsed]) != 0);
   }
 
   /// The next row's lowest candidate, or 0 if the lane is idle. kBusy promises that it is not.
@@ -157,22 +180,13 @@ struct PackedNode {
 
   /// The node after placing `queen` in the next row. `attacks` is that row's entry of RowOrder::attacks.
   [[nodiscard]] __device__ PackedNode<kRows - 1> child(Mask queen, const Mask* attacks) const {
-    constexpr int kChildPairs = (kRows - 1) / 2;
     PackedNode<kRows - 1> next;
-    for (int pair = 0; pair < kChildPairs; ++pair) {
-      next.words[pair] = words[pair] & ~high_halves(queen * attacks[2 * pair], queen * attacks[2 * pair + 1]);
+    for (int word = 0; word < kNext; ++word) {
+      next.words[word] = words[word] & ~high_halves(queen * attacks[2 * word], queen * attacks[2 * word + 1]);
     }
-    const Mask used = words[kPairs] + (queen << 16);
-    next.words[kChildPairs] = kRows % 2 == 1 ? used : high_halves(used, words[kNext] & ~(queen * attacks[kRows - 2]));
+    const Mask used = words[kUsed] + (queen << 16);
+    next.words[kNext] = kRows % 2 == 0 ? used : high_halves(used, words[kNext] & ~(queen * attacks[kRows - 1]));
     return next;
-  }
-
-  /// Attacks between the last two rows are symmetric, so either may go first. Swaps them if the last has only one open
-  /// square, which saves iterations.
-  __device__ void put_single_first() {
-    if constexpr (kRows == 2) {
-      if (high_half_without(words[0], 0x00010000 - words[0]) == 0) words[0] = __byte_perm(words[0], 0, 0x1032);
-    }
   }
 };
 

@@ -1,11 +1,12 @@
 // The last rows of a table, where nearly all the time goes.
 //
-// The *packing pass* turns triples into packed nodes, and searches until at most kLeafPassRows rows are left. The *leaf
+// The *packing pass* turns triples into packed nodes, and searches until kLeafPassRows rows are left. The *leaf
 // pass* searches those rows, and counts each placement in its cell. They are separate passes because the queues of all
 // their rows would not fit in shared memory at once.
 #pragma once
 
 #include "kernels/split/packed_node.cuh"
+#include "kernels/split/table.cuh"
 #include "kernels/split/warp_queue.cuh"
 
 namespace nqueens::cuda::split_gpu {
@@ -45,23 +46,21 @@ class PackedRow {
 
   template <typename End>
   __device__ PackedRow(const RowOrder& order, const End& end, SharedAddress queues) : below_(order, end, queues) {
-    for (int row = 0; row < kRows - 1; ++row) attacks_[row] = order.attacks[kRows - 1][row];
+    for (int mask = 0; mask < kRows; ++mask) attacks_[mask] = order.attacks[kRows][mask];
   }
 
   template <bool kAllBusy, typename Refill>
   __device__ __forceinline__ void step(Refill refill) {
     const Mask queen = node.template take<kAllBusy>();
-    PackedNode<kRows - 1> child = node.child(queen, attacks_);
+    const PackedNode<kRows - 1> child = node.child(queen, attacks_);
     refill();
-    const bool alive = (kAllBusy || queen != 0) & child.alive();
-    child.put_single_first();
-    below_.push(alive, child.words);
+    below_.push((kAllBusy || queen != 0) & child.alive(), child.words);
   }
 
   __device__ __forceinline__ void drain() { below_.drain(); }
 
  private:
-  Mask attacks_[kRows - 1];
+  Mask attacks_[kRows];
   Below below_;
 };
 
@@ -73,99 +72,120 @@ struct ToList : ListWriter {
   __device__ void drain() {}
 };
 
+/// Where the leaf pass ends.
+struct ToTable {
+  const CellTable& table;
+  unsigned& seen;  ///< See CellGuard::report.
+};
+
 /// The last two rows. A queue between them would cost more than the leaves do, so a lane keeps both.
-template <typename Table>
+///
+/// A leaf is a column that is open in the last row of either table. It adds 1 to the low half of its cell if it is open
+/// in the first table, and 1 to the high half if it is open in the second, so one atomic serves both.
 class LeafRow {
+  static constexpr int kLeavesPerStep = 2;
+  static constexpr Mask kOnes = 0x00010001;
+
  public:
   static constexpr int kQueueBytes = 0;
 
   PackedNode<2> node;
 
-  __device__ LeafRow(const RowOrder& order, const Table& table, SharedAddress /*queues*/)
-      : attack_(order.attacks[1][0]), table_(table) {}
+  __device__ LeafRow(const RowOrder& order, const ToTable& end, SharedAddress /*queues*/)
+      : attacks_{order.attacks[2][0], order.attacks[2][1]}, end_(end) {}
 
   template <bool kAllBusy, typename Refill>
   __device__ __forceinline__ void step(Refill refill) {
-    // Two leaves a step: a queen here averages 1.3 leaves for the colour with more queens, and 2.5 for the other.
-    const Mask queen = node.template next<kAllBusy>();
-    const Mask columns = node.words[1] + (queen << 16);
-    const Mask leaves = kAllBusy || queen != 0 ? node.words[0] & untried_ & ~(queen * attack_) : 0;
-    const Mask after_one = without_lowest(leaves);
-    const Mask after_two = without_lowest(after_one);
-    const SharedAddress first = table_.cell_of(columns + leaves - after_one);
-    const SharedAddress second = table_.cell_of(columns + after_one - after_two);
-    untried_ = after_two != 0 ? after_two : kHighHalf;
-    if (after_two == 0) node.words[0] -= queen;
+    const Mask queen = node.next<kAllBusy>();
+    const PackedNode<1> last = node.child(queen, attacks_);
+    const Mask open = kAllBusy || queen != 0 ? last.words[0] : 0;
+    // Both halves have all the leaves.
+    Mask leaves = (open | __byte_perm(open, 0, 0x1032)) & untried_;
+    SharedAddress cells[kLeavesPerStep];
+    unsigned amounts[kLeavesPerStep];
+    for (int leaf = 0; leaf < kLeavesPerStep; ++leaf) {
+      // A lane with no leaf adds 0, since an atomic cannot be predicated and a branch around it costs more.
+      const Mask below = leaves - kOnes;
+      cells[leaf] = end_.table.cell_of(logic<kA | (kB & ~kC)>(last.words[1], leaves, below));
+      amounts[leaf] = __vminu2(logic<kA & kB & ~kC>(open, leaves, below), kOnes);
+      leaves &= below;
+    }
+    asm("{ .reg .pred p; setp.eq.u32 p, %2, 0; selp.b32 %0, -1, %2, p; @p sub.u32 %1, %1, %3; }"
+        : "=r"(untried_), "+r"(node.words[1]) : "r"(leaves), "r"(queen));
     refill();
-    table_.increment_if(leaves != 0, first);
-    table_.increment_if(after_one != 0, second);
+    // The last step's atomics have returned by now, where this step's would stall the warp.
+    drain();
+    for (int leaf = 0; leaf < kLeavesPerStep; ++leaf) returned_[leaf] = atomic_add(cells[leaf], amounts[leaf]);
     __syncwarp();  // WarpQueue::load relies on one in every step.
   }
 
-  __device__ void drain() {}
+  __device__ void drain() {
+    for (const unsigned cell : returned_) end_.seen |= cell;
+  }
 
  private:
-  Mask attack_;
-  Table table_;
-  Mask untried_ = kHighHalf;  ///< The last row's squares that are still to be tried with the next queen.
+  Mask attacks_[2];
+  ToTable end_;
+  Mask untried_ = ~0U;  ///< The last row's squares that are still to be tried with the next queen.
+  unsigned returned_[kLeavesPerStep] = {};
 };
 
 /// These build a pass as nested types, with a PackedRow for each row and a queue before the next. The leaf pass ends in
 /// LeafRow, and the packing pass in ToList.
-template <int kRows, typename Table>
+template <int kRows>
 struct LeafPassFrom {
-  using Row = PackedRow<kRows, QueuedRow<typename LeafPassFrom<kRows - 1, Table>::Row>>;
+  using Row = PackedRow<kRows, QueuedRow<typename LeafPassFrom<kRows - 1>::Row>>;
 };
 
-template <typename Table>
-struct LeafPassFrom<2, Table> {
-  using Row = LeafRow<Table>;
-};
-
-template <int kRows, bool kAboveLeafPass = (kRows > kLeafPassRows)>
-struct PackingFrom {
-  using Below = QueuedRow<PackedRow<kRows, typename PackingFrom<kRows - 1>::Below>>;
+template <>
+struct LeafPassFrom<2> {
+  using Row = LeafRow;
 };
 
 template <int kRows>
-struct PackingFrom<kRows, false> {
-  using Below = ToList;
+struct PackingFrom {
+  using Row = PackedRow<kRows, QueuedRow<typename PackingFrom<kRows - 1>::Row>>;
 };
 
-/// Packs the triples of `input`, which have `rows` <= kRows rows left, and writes their descendants with min(rows,
-/// kLeafPassRows) rows left to `output`.
+template <>
+struct PackingFrom<kLeafPassRows + 1> {
+  using Row = PackedRow<kLeafPassRows + 1, ToList>;
+};
+
+/// Packs the triples of `input`, which have min(rows, kPackedRows) rows left, and writes their descendants with
+/// kLeafPassRows rows left to `output`.
 template <int kRows = kPackedRows>
 __device__ __forceinline__ void run_packing_pass(int rows, ListReader input, Mask all_columns, const RowOrder& order,
                                                  const ListWriter& output, SharedAddress queues) {
-  if (kRows == 1 || rows == kRows) {
-    typename PackingFrom<kRows>::Below below(order, output, queues);
+  const auto packed = [&](uint4 listed) {
+    return PackedNode<kRows>::of({listed.x, listed.y, listed.z}, rows, all_columns, order);
+  };
+  if constexpr (kRows == kLeafPassRows) {
     input.for_each([&](bool present, uint4 listed) {
-      const auto node = PackedNode<kRows>::of({listed.x, listed.y, listed.z}, all_columns, order);
-      below.push(present & node.alive(), node.words);
+      const PackedNode<kRows> node = packed(listed);
+      output.push(present & node.alive(), node.words);
     });
-    below.drain();
-  } else if constexpr (kRows > 1) {
+  } else if (rows >= kRows) {
+    // Packing is too slow for the few lanes that are idle in one step, so all lanes take new nodes together.
+    typename PackingFrom<kRows>::Row top(order, output, queues);
+    input.for_each([&](bool present, uint4 listed) {
+      top.node = packed(listed);
+      if (!(present & top.node.alive())) top.node.words[top.node.kNext] = 0;
+      while (!__all_sync(kAllLanes, top.node.idle())) top.template step<false>([] {});
+    });
+    top.drain();
+  } else {
     run_packing_pass<kRows - 1>(rows, input, all_columns, order, output, queues);
   }
 }
 
-/// Counts every way to fill the last `rows` rows, at most kRows, under each node of `input`.
-template <int kRows = kLeafPassRows, typename Table>
-__device__ __forceinline__ void run_leaf_pass(int rows, ListReader input, const RowOrder& order, const Table& table,
-                                              SharedAddress queues) {
-  if constexpr (kRows == 1) {
-    input.for_each([&](bool present, uint4 listed) {
-      for (Mask open = present ? listed.x & kLowHalf : 0; __any_sync(kAllLanes, open != 0);
-           open = without_lowest(open)) {
-        table.increment_if(open != 0, table.cell_of(lowest_bit(open) << 16));
-      }
-    });
-  } else if (rows == kRows) {
-    typename LeafPassFrom<kRows, Table>::Row top(order, table, queues);
-    input.drain(top);
-  } else {
-    run_leaf_pass<kRows - 1>(rows, input, order, table, queues);
-  }
+/// Counts every way to fill the last rows under each node of `input`. Returns the OR of the cells that it added to.
+__device__ __forceinline__ unsigned run_leaf_pass(ListReader input, const RowOrder& order, const CellTable& table,
+                                                  SharedAddress queues) {
+  unsigned seen = 0;
+  LeafPassFrom<kLeafPassRows>::Row top(order, ToTable{table, seen}, queues);
+  input.drain(top);
+  return seen;
 }
 
 }  // namespace nqueens::cuda::split_gpu

@@ -86,17 +86,18 @@ __device__ void load_if(bool condition, SharedAddress address, Mask* words) {
   }
 }
 
-__device__ inline void atomic_increment(SharedAddress address) {
-  asm volatile("red.shared.add.u32 [%0], 1;" : : "r"(address) : "memory");
+/// Returns the old value.
+__device__ inline unsigned atomic_add(SharedAddress address, unsigned amount) {
+  unsigned before = 0;
+  asm volatile("atom.shared.add.u32 %0, [%1], %2;" : "=r"(before) : "r"(address), "r"(amount) : "memory");
+  return before;
 }
 
 /// Atomically adds `amount` to the counter words[0], once per warp, and returns its old value to every lane. `words`
 /// has a word per lane: the other lanes add to dummy words, because on some GPUs an atomic under a branch stops ptxas
 /// from proving convergence.
 __device__ inline int add_for_warp(SharedAddress words, int amount) {
-  int before = 0;
-  asm volatile("atom.shared.add.u32 %0, [%1], %2;" : "=r"(before) : "r"(words + 4 * lane()), "r"(amount) : "memory");
-  return uniform(before);
+  return uniform(atomic_add(words + 4 * lane(), amount));
 }
 
 }  // namespace nqueens::cuda::split_gpu

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "kernels/split/packed_rows.cuh"
+#include "kernels/split/table.cuh"
 #include "kernels/split/triple_pass.cuh"
 #include "kernels/split/work.hpp"
 
@@ -46,7 +47,7 @@ class PassStack {
   }
 
   /// Starts a table, whose root is at the start of the lists.
-  __device__ void begin(const TableSpec& spec, const Geometry& geometry) {
+  __device__ void begin(const SearchSpec& spec, const Geometry& geometry) {
     pass_rows_ = spec.pass_rows;
     black_ = spec.black;
     packing_ = triple_passes(pass_rows_);
@@ -93,7 +94,7 @@ class PassStack {
     current.begin = run.next;
     if (pass_ > packing_) {
       current.kind = CurrentPass::kLeaf;
-      current.end = run.end;
+      current.end = cell_guard().careful() ? min(run.end, run.next + CellGuard::kCarefulNodes) : run.end;
       current.stride = warps;
       return;
     }
@@ -117,76 +118,74 @@ class PassStack {
   int nodes_at_once_[2][kMaxTriplePasses + 1];
 };
 
-/// A cell that reaches this count fails the launch, which bounds the products of cells. The mean at n=32 is below 2^12.
-inline constexpr unsigned kCellLimit = 1 << 22;
-
-/// If this flag is set, the block traps when it ends. A trap inside its loops would keep ptxas from proving that warps
-/// are converged, and every vote would pay for a check.
-__device__ inline bool& overflowed() {
-  __shared__ bool flag;
-  return flag;
+__device__ inline PassStack& pass_stack() {
+  __shared__ PassStack passes;
+  return passes;
 }
 
-template <typename Table>
 class TableSearch {
-  /// Cells are checked against kCellLimit after this many leaf pass nodes. A node adds at most 6! to a cell, so a cell
-  /// below the limit cannot wrap before the next check, even if that comes one list late.
-  static constexpr int kNodesBetweenChecks = 1 << 22;
-
  public:
-  __device__ TableSearch(const Geometry& geometry, const OpenRow* boards, const Table& table, uint4* lists)
+  __device__ TableSearch(const Geometry& geometry, const OpenRow* boards, const CellTable& table, uint4* lists)
       : geometry_(geometry),
         boards_(boards),
         table_(table),
         lists_(lists),
         warp_(uniform(threadIdx.x / kWarpSize)),
-        queues_(table.end() + kQueueBytesPerWarp * warp_) {}
+        queues_(table.end() + kQueueBytesPerWarp * (threadIdx.x / kWarpSize)) {}
 
-  /// Run by thread 0 before a chain.
-  __device__ static void forget() { stack().forget(); }
+  /// Searches one sweep, with the whole block. It calls `take()` whenever the table is crowded, and at the end.
+  ///
+  /// Half::kWith takes one search for each row of the second class, with that row's queen *pinned* to the last column.
+  template <typename Take>
+  __device__ void run(const SearchSpec& spec, const Sweep& sweep, Mask cell_mask, Take take) const {
+    const int searches = sweep.half == Half::kWith ? spec.second_count + spec.paired : 1;
+    bool begins = true;
+    bool clears = true;
+    for (int pinned = 0; pinned < searches; pinned += begins) {
+      __syncthreads();
+      if (begins && warp_ == 0) row_order().arrange(spec, sweep.half, pinned, boards_, geometry_);
+      if (begins && threadIdx.x == 0) {
+        lists_[0] = {spec.first_count != 0 ? sweep.columns : geometry_.columns_of(sweep), 0, 0, 0};
+        pass_stack().begin(spec, geometry_);
+      }
+      if (clears) table_.reset(spec.second_count, sweep.half);
+      __syncthreads();
 
-  /// Run by the whole block before the table's sweeps.
-  __device__ void prepare(const TableSpec& spec) const {
-    __syncthreads();
-    table_.prepare(spec);
-    if (warp_ == 0) row_order().arrange(spec, boards_, geometry_);
+      const bool crowded = run_passes(spec, geometry_.columns_of(sweep), cell_mask);
+      begins = spec.second_count == 0 || pass_stack().current.kind == CurrentPass::kDone;
+      clears = crowded || pinned + 1 == searches;
+      if (clears) take();
+    }
   }
 
-  /// Fills the table. Run by the whole block; it begins and ends with a barrier.
-  __device__ void run(const TableSpec& spec, const Sweep& sweep) const {
+ private:
+  __device__ static RowOrder& row_order() {
+    __shared__ RowOrder rows;
+    return rows;
+  }
+
+  /// Runs passes until the search ends or the table is crowded, and returns whether it is. Ends with a barrier.
+  __device__ bool run_passes(const SearchSpec& spec, Mask all_columns, Mask cell_mask) const {
     const RowOrder& rows = row_order();
-    const Mask all_columns = bit(geometry_.columns_in(sweep.windows)) - 1;
     const int first_count = spec.first_count;
     const int second_count = spec.second_count;
-
-    __syncthreads();
-    if (threadIdx.x == 0) {
-      lists_[0] = {first_count != 0 ? sweep.columns : all_columns, 0, 0, 0};
-      stack().begin(spec, geometry_);
-    }
-    table_.clear();
-    __syncthreads();
     if (second_count == 0) {
       // A colour without queens has one placement.
-      table_.increment_if(threadIdx.x == 0, table_.cell_of(0));
+      atomic_add(table_.cell_of(0), threadIdx.x == 0 ? 1 : 0);
       __syncthreads();
-      return;
+      return false;
     }
-
-    for (int unchecked = 0;;) {
-      CurrentPass& current = stack().current;
+    for (CurrentPass& current = pass_stack().current; current.kind != CurrentPass::kDone;) {
       const CurrentPass::Kind kind = current.kind;
-      if (kind == CurrentPass::kDone) return;
       const int stride = current.stride;
       const int end = current.end;
       const ListReader input{lists_, warp_ < stride ? current.begin + warp_ : end, end, stride};
       if (kind == CurrentPass::kLeaf) {
-        unchecked += end - current.begin;
-        run_leaf_pass(min(second_count, kLeafPassRows), input, rows, table_, queues_);
+        cell_guard().report(run_leaf_pass(input, rows, table_, queues_), cell_mask);
       } else if (input.next < end) {
         const ListWriter output(lists_ + current.output, current.capacity, current.written);
         if (kind == CurrentPass::kPacking) {
-          run_packing_pass(min(second_count, kPackedRows), input, all_columns, rows, output, queues_);
+          run_packing_pass(second_count, input, all_columns, rows, output, queues_);
         } else {
           const int first_row = current.first_row;
           const int count = current.rows;
@@ -196,35 +195,19 @@ class TableSearch {
         }
       }
       __syncthreads();
-      if (threadIdx.x == 0) stack().advance(geometry_);
-      if (unchecked >= kNodesBetweenChecks) {
-        check_cells();
-        unchecked = 0;
+      if (threadIdx.x == 0) {
+        cell_guard().judge(kind == CurrentPass::kLeaf);
+        pass_stack().advance(geometry_);
       }
       __syncthreads();
+      if (cell_guard().crowded()) return true;
     }
-  }
-
- private:
-  __device__ static PassStack& stack() {
-    __shared__ PassStack passes;
-    return passes;
-  }
-
-  __device__ static RowOrder& row_order() {
-    __shared__ RowOrder rows;
-    return rows;
-  }
-
-  __device__ void check_cells() const {
-    unsigned all_bits = 0;
-    table_.for_own_vectors([&](uint4 cells) { all_bits |= cells.x | cells.y | cells.z | cells.w; });
-    if (all_bits >= kCellLimit) overflowed() = true;
+    return false;
   }
 
   const Geometry& geometry_;
   const OpenRow* boards_;
-  const Table& table_;
+  const CellTable& table_;
   uint4* lists_;
   int warp_;
   SharedAddress queues_;

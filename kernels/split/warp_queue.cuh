@@ -28,7 +28,8 @@ class WarpQueue {
  public:
   static constexpr int kBytes = kWords * kPlane;
 
-  __device__ explicit WarpQueue(SharedAddress floor) : full_(floor + kStride * kWarpSize), top_(floor) {}
+  __device__ explicit WarpQueue(SharedAddress floor)
+      : full_(uniform(floor + kStride * kWarpSize)), top_(full_ - kStride * kWarpSize) {}
 
   __device__ void push(bool alive, const Mask (&words)[kWords]) {
     const unsigned pushing = __ballot_sync(kAllLanes, alive);

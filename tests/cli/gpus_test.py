@@ -118,6 +118,13 @@ class Cards(CommandTest):
             engines = {file.header["engine"] for file in read_run(self.folder / counted)}
             self.assertEqual(engines, {f"split-{counted}", f"split-{verified}", f"split-{verified}-unshared"})
 
+    def test_a_gpu_verifies_any_board_without_sharing(self):
+        for run, board in (("odd", "11"), ("closed", "10 --block b1 --method split")):
+            self.nqueens(f"{board} --run {run} --device cuda")
+            self.nqueens(f"verify {run} --sample 4 --device cuda")
+            engines = {file.header["engine"] for file in read_run(self.folder / run)}
+            self.assertEqual(engines, {"split-cuda", "split-cuda-unshared"})
+
     def test_verify_gives_each_unit_to_a_card_that_is_new_to_it(self):
         two = gpusim(devices=2)
         self.nqueens("11 --run r --device cuda:0 --shard 0/2", env=two)

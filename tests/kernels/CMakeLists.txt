@@ -49,7 +49,7 @@ endif()
 
 nqueens_python_test(mutation mutation_test.py SIMULATED)
 
-nqueens_test(simulated_gpus SOURCES simulated_gpus_test.cpp USES nqueens_methods SIMULATED)
+nqueens_test(simulated_gpus SOURCES simulated_gpus_test.cpp USES nqueens_methods nqueens_split_checks SIMULATED)
 if(TARGET simulated_gpus_test)
   target_compile_definitions(simulated_gpus_test PRIVATE
     NQUEENS_HAS_CODE_FOR_75=$<IN_LIST:75,$<TARGET_PROPERTY:nqueens_kernels,CUDA_ARCHITECTURES>>)

@@ -11,7 +11,7 @@ namespace nqueens {
 namespace {
 
 /// About the seconds of `split` on an RTX 5090. The tests hold for any speed near it.
-double seconds_for(int n) { return n == 24 ? 7 : n == 28 ? 9e3 : n == 30 ? 4e5 : 3e7; }
+double seconds_for(int n) { return n == 24 ? 5 : n == 28 ? 6e3 : n == 30 ? 3e5 : 1.5e7; }
 
 /// gpusim's settings decide which GPU it is.
 Assignment on_the_model(int n, Method method = Method::kSplit) {

@@ -38,7 +38,8 @@ class Checks(CommandTest):
 
 class Races(CommandTest):
     def test_real_work_has_none(self):
-        for (words, value), tuning in ((TERM, ""), (RING, ""), (WIDE_TERM, "split.ranked=1")):
+        odd = "13 --device cuda", 73712
+        for (words, value), tuning in ((TERM, ""), (RING, ""), (WIDE_TERM, ""), (odd, "split.block=96,split.halves=1")):
             self.assert_prints(words, value, env=gpusim(races=1) | {"NQUEENS_TUNING": tuning})
 
     def test_they_show_when_our_synchronisation_is_removed(self):

@@ -9,7 +9,7 @@ from command import STATS, CommandTest, gpusim
 from known import known
 
 CARDS = ("rtx5090", "rtx4090", "h100", "a100")
-DIRECT, RANKED = "CellTable<false>", "CellTable<true>"
+SPLIT = "split_search"
 TESTS = Path(__file__).resolve().parents[1]
 
 
@@ -21,33 +21,29 @@ class KnownValues(CommandTest):
                 self.assert_prints(f"{words} --device cuda", value, env=env)
                 self.assertTrue(any(kernel in launch["kernel"] and launch["cycles"] for launch in self.launches()))
 
-    def expect_term(self, table, n, rows, kernel, tuning=""):
-        self.expect(f"part {n} --rows {rows}", f"{rows} {known(table, 'term', rows=rows)}", kernel, tuning)
+    def expect_term(self, table, n, rows, tuning=""):
+        self.expect(f"part {n} --rows {rows}", f"{rows} {known(table, 'term', rows=rows)}", SPLIT, tuning)
 
-    def test_whole_boards_with_both_tables(self):
+    def test_whole_boards_with_whole_tables_and_with_halves(self):
         for n in (11, 12):
-            self.expect(n, known("counts", "total", n=str(n)), DIRECT)
-            self.expect(n, known("counts", "total", n=str(n)), RANKED, "split.ranked=1,split.block=64")
+            self.expect(n, known("counts", "total", n=str(n)), SPLIT)
+            self.expect(n, known("counts", "total", n=str(n)), SPLIT, "split.halves=1,split.block=64")
 
-    def test_wide_boards_with_direct_tables(self):
-        self.expect_term("row_sets", 24, "392181", DIRECT)
-        self.expect_term("wide_row_sets", 32, "7bfb0001", DIRECT)
-        self.expect("part 25 --rings c910cf", f"c910cf {known('rings', 'value', name='c910cf')}", DIRECT)
-        self.expect("part 28 --rings ccc333", f"ccc333 {known('rings', 'value', name='ccc333')}", DIRECT)
-
-    def test_wide_boards_with_ranked_tables(self):
-        self.expect_term("wide_row_sets", 32, "7bfb0001", RANKED, "split.ranked=1")
-        self.expect_term("row_sets", 24, "3dccb6", RANKED, "split.ranked=1,split.block=768,split.list=256")
-        self.expect_term("row_sets", 24, "392181", RANKED, "split.ranked=2")
+    def test_wide_boards(self):
+        self.expect_term("row_sets", 24, "392181")
+        self.expect_term("row_sets", 24, "3dccb6", "split.block=768,split.list=256")
+        self.expect_term("wide_row_sets", 32, "7bfb0001")
+        self.expect("part 25 --rings c910cf", f"c910cf {known('rings', 'value', name='c910cf')}", SPLIT)
+        self.expect("part 28 --rings ccc333", f"ccc333 {known('rings', 'value', name='ccc333')}", SPLIT)
 
     def test_transposed(self):
         for n in (11, 12):
-            self.expect(f"{n} --transposed", known("counts", "total", n=str(n)), DIRECT)
+            self.expect(f"{n} --transposed", known("counts", "total", n=str(n)), SPLIT)
         value = known("transposed", "transposed", name="633")
-        self.expect("part 16 --rings 633 --transposed", f"633 {value}", RANKED, "split.ranked=1")
+        self.expect("part 16 --rings 633 --transposed", f"633 {value}", SPLIT, "split.halves=1")
 
     def test_split_on_a_board(self):
-        self.expect("10 --place c10 --method split", known("first_row", "count", n="10", column="3"), "split_search")
+        self.expect("10 --place c10 --method split", known("first_row", "count", n="10", column="3"), SPLIT)
 
     def test_baseline(self):
         self.expect("10 --method baseline", known("counts", "total", n="10"), "baseline_search")

@@ -26,4 +26,4 @@ class Mutants(unittest.TestCase):
         self.assertIn(verdict_on(COMMAND, queen, "ld.global.v4:4"), ("right", "failed the check", "faulted"))
         # The first launch has all the probes, so the count fails long before its limit.
         wide = Case("26 --time-limit 10m", "", 1e10, "split.block=768")
-        self.assertEqual(verdict_on(COMMAND, wide, "red.shared:1"), "failed the check")
+        self.assertEqual(verdict_on(COMMAND, wide, "atom.shared:1"), "failed the check")

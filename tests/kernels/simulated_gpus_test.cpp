@@ -15,6 +15,7 @@
 #include "methods/split/gpu/tracks.hpp"
 #include "methods/split/split.hpp"
 #include "support/reference.hpp"
+#include "support/split_checks.hpp"
 
 namespace nqueens::cuda {
 namespace {
@@ -57,6 +58,12 @@ std::string split_twelve() {
          test::total_of(job, *split::gpu_method().make_engine(job, {}, find_gpus().gpus.back(), {})).to_string() + ".";
 }
 
+std::string widest_ring() {
+  const Gpu gpu = find_gpus().gpus.at(0);
+  test::check_known([&](const Job& job) { return split::gpu_method().make_engine(job, {}, gpu, {}); }, test::kRings, {0xf0f0f0f});
+  return testing::Test::HasFailure() ? "wrong" : "right";
+}
+
 std::string fewest_split_warps() {
   int fewest = INT_MAX;
   for (int n = 0; n <= kMaxSize; ++n) {
@@ -75,8 +82,9 @@ std::string tunings_at() {
 /// one cell, far more than any board puts there.
 class CrowdedCell final : public Feed {
  public:
-  explicit CrowdedCell(int queens)
+  CrowdedCell(int queens, std::uint8_t cell_bits)
       : queens_(queens),
+        cell_bits_(cell_bits),
         tuning_(split_gpu::tune(2 * queens, find_gpus().gpus.at(0))),
         catalogue_(split::make_job(2 * queens), false, tuning_.geometry),
         launcher_(tuning_, catalogue_, {}, true) {}
@@ -86,11 +94,14 @@ class CrowdedCell final : public Feed {
   void begin(std::span<const Unit> /*units*/) override {}
 
   void prepare(double /*budget*/, std::span<std::byte> input, Launch& launch) override {
-    // Two rows above the packed ones, and for eleven queens one more before them.
-    const split_gpu::TableSpec spec{.pass_rows = queens_ == 10 ? 0x2U : 0x21U,
-                                    .second_count = static_cast<std::uint8_t>(queens_)};
-    const split_gpu::BlockTask task{
-        .first_cell = catalogue_.cells_of(queens_, split_gpu::Half::kBoth).first, .specs = 1, .tracks = 1, .cells = 1};
+    const split_gpu::SearchSpec spec{.pass_rows = static_cast<std::uint32_t>(queens_ - split_gpu::kPackedRows),
+                                     .tables = {{.slot = 0}},
+                                     .second_count = static_cast<std::uint8_t>(queens_)};
+    const split_gpu::BlockTask task{.first_cell = catalogue_.cells_of(queens_).first,
+                                    .specs = 1,
+                                    .tracks = 1,
+                                    .cells = 1,
+                                    .cell_bits = cell_bits_};
     launch.segments.push_back({.totals = static_cast<std::size_t>(tuning_.geometry.threads)});
     launch.whole_units = 1;
     launcher_.prepare({&task, 1}, {&spec, 1}, input, launch);
@@ -100,14 +111,15 @@ class CrowdedCell final : public Feed {
 
  private:
   int queens_;
+  std::uint8_t cell_bits_;
   split_gpu::Tuning tuning_;
   split_gpu::Catalogue catalogue_;
   split_gpu::Launcher launcher_;
 };
 
-template <int kQueens>
+template <int kQueens, int kBits>
 std::string crowd_a_cell() {
-  Pipeline pipeline(find_gpus().gpus.at(0), std::make_unique<CrowdedCell>(kQueens), 1);
+  Pipeline pipeline(find_gpus().gpus.at(0), std::make_unique<CrowdedCell>(kQueens, kBits), 1);
   return fmt::format("{} leaves", pipeline.run(std::vector<Unit>(1), {}).work.of(kLeaves));
 }
 
@@ -157,20 +169,28 @@ TEST(SimulatedGpus, SplitGivesOneCountOrNone) {
   expect_under({{"GPUSIM_FLIP_COPY", "1"}}, split_twelve, "DeviceError: .*checksum");
 }
 
-TEST(SimulatedGpus, TheSettingsToTryReachTheRegisterLimit) {
+TEST(SimulatedGpus, TheUsualSettingsReachTheRegisterLimitAndOthersAreTried) {
   expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<24>,
-               "^split.block=160,split.ranked=0,split.windows=3 .*split.block=192,split.ranked=1");
-  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<25>,
-               "^split.block=160,split.ranked=0,split.windows=1 .*split.block=256");
-  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<28>,
-               "^split.block=768,split.ranked=0,split.windows=3 .*split.ranked=1");
-  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<32>,
-               "^split.block=416,split.ranked=0.*split.block=576,split.ranked=1");
+               "^split.block=192,split.halves=0,split.windows=3 .*split.block=384.*split.list=3840\\.");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<25>, "^split.block=192,split.halves=0,split.windows=1 ");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<28>, "^split.block=768,split.halves=0,split.windows=3 ");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<30>, "^split.block=640,split.halves=0,split.windows=2 .*=704");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<32>, "^split.block=768,split.halves=1");
 }
 
-TEST(SimulatedGpus, ACellPastItsLimitFailsTheLaunch) {
-  expect_under({{"GPUSIM_SMS", "1"}}, crowd_a_cell<10>, "^3628800 leaves");
-  expect_under({{"GPUSIM_SMS", "1"}}, crowd_a_cell<11>, "error: trap.*DeviceError: .*cudaErrorLaunchFailure");
+TEST(SimulatedGpus, TheOldestGpuCountsARingOfTheWidestBoard) {
+  if (!NQUEENS_HAS_CODE_FOR_75) GTEST_SKIP() << "the build has no code for it";
+  expect_under({{"GPUSIM_CC", "7.5"}}, widest_ring, "^right");
+}
+
+TEST(SimulatedGpus, ACellOverflowsManyTimesAndIsStillRight) {
+  expect_under({{"GPUSIM_SMS", "1"}}, crowd_a_cell<10, split_gpu::kCellBits>, "^3628800 leaves");
+}
+
+TEST(SimulatedGpus, ACountThatWouldOverflowAProductFailsTheLaunch) {
+  // With cells of so many bits, the limit is 2^15 times their range.
+  expect_under({{"GPUSIM_SMS", "1"}}, crowd_a_cell<9, 4>, "^362880 leaves");
+  expect_under({{"GPUSIM_SMS", "1"}}, crowd_a_cell<9, 3>, "error: trap.*DeviceError: .*cudaErrorLaunchFailure");
 }
 
 TEST(SimulatedGpus, AMigSliceIsNamedAsNvidiaSmiNamesIt) {

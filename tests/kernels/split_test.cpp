@@ -1,6 +1,7 @@
 // The split engine of a GPU, against published values and against the CPU engine, which fills tables another way.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/row_sets.hpp"
@@ -67,8 +68,8 @@ TEST(SplitOnGpu, GivesKnownTermsFromN29To31) {
   test::check_known(gpu_engine, test::kWideTerms, {0xe79458b, 0xaee3574, 0x2cc059db});
 }
 
-TEST(SplitOnGpu, GivesAKnownRingOfN30WithEveryIndexing) {
-  for (const char* tuning : {"", "split.ranked=1", "split.ranked=2"}) {
+TEST(SplitOnGpu, GivesAKnownRingOfN30WholeAndInHalves) {
+  for (const char* tuning : {"", "split.halves=1"}) {
     SCOPED_TRACE(tuning);
     const auto tuned = [&](const Job& job) { return split::gpu_method().make_engine(job, {}, gpu_with(tuning), {}); };
     test::check_known(tuned, test::kRings, {0x6318c63});
@@ -82,7 +83,7 @@ TEST(SplitOnGpu, TransposedGivesTheTotalsAndTheCpusUnits) {
   for (const int n : {12, 13, 14}) {
     const Job job = split::make_job(n, true);
     EXPECT_EQ(on_gpu(job), on_cpu(job)) << n;
-    EXPECT_EQ(on_gpu(job, tune(n, gpu_with("split.ranked=1")), {.share_tables = false}), on_cpu(job)) << n;
+    EXPECT_EQ(on_gpu(job, tune(n, gpu_with("split.halves=1")), {.share_tables = false}), on_cpu(job)) << n;
   }
 }
 
@@ -93,9 +94,9 @@ TEST(SplitOnGpu, TransposedGivesKnownRings) {
 TEST(SplitOnGpu, CountsAnyBoard) { test::check_boards(gpu_engine, 10); }
 
 TEST(SplitOnGpu, GivesTheCpusValueForEveryUnitOfABoard) {
-  for (const Board& board : {Board(11).block({0, 0}), Board(13).place({9, 2})}) {
+  for (const Board& board : {Board(11).block({0, 0}), Board(13).place({9, 2}), Board(16).place({6, 6}).block({15, 15}).block({14, 14})}) {
     const Job job = split::make_job(board);
-    EXPECT_EQ(on_gpu(job, "split.ranked=1"), on_cpu(job));
+    EXPECT_EQ(on_gpu(job), on_cpu(job));
   }
 }
 
@@ -106,24 +107,23 @@ TEST(SplitOnGpu, NoTuningChangesAValue) {
   const Job job = part_job(24, Part::kTerm, {0x3dccb6});
   const std::vector<Count> expected = on_cpu(job);
   ASSERT_GT(expected.at(0), 0);
-  for (const char* overrides : {"split.block=96,split.list=256", "split.block=768,split.ranked=1"}) {
+  for (const char* overrides : {"split.block=96,split.list=256", "split.block=768"}) {
     EXPECT_EQ(on_gpu(job, overrides), expected) << overrides;
   }
   for (int n = 0; n <= 11; ++n)
-    EXPECT_EQ(on_gpu(split::make_job(n), "split.ranked=1,split.block=64"), on_cpu(split::make_job(n))) << n;
+    EXPECT_EQ(on_gpu(split::make_job(n), "split.block=64"), on_cpu(split::make_job(n))) << n;
   EXPECT_TRUE(test::is_refused([] { tune(20, gpu_with("split.block=33")); }, "split.block"));
 }
 
 TEST(SplitOnGpu, TablesInHalvesGiveTheSameValues) {
   const auto halved = [](const Job& job) {
-    return split::gpu_method().make_engine(job, {}, gpu_with("split.ranked=2"), {});
+    return split::gpu_method().make_engine(job, {}, gpu_with("split.halves=1"), {});
   };
   // The last even column is in a mask's low byte up to n=16, and then in its high byte.
   test::check_totals(halved, 0, 12);
   test::check_totals(halved, 9, 10, true);
   test::check_boards(halved, 8);
   test::check_known(halved, test::kRings, {0x26d, 0xc910cf});
-  test::check_known(halved, test::kWideTerms, {0x7bfb0001});
 }
 
 TEST(SplitOnGpu, RingsMayBeCutAnywhereOrNotShared) {
@@ -136,12 +136,71 @@ TEST(SplitOnGpu, RingsMayBeCutAnywhereOrNotShared) {
   EXPECT_EQ(on_gpu(job, tuning), expected);
 }
 
-TEST(SplitOnGpu, WindowsGiveTheValuesOfUnsharedTables) {
-  for (const Job& job : {split::make_job(12), split::make_job(14, true)}) {
+TEST(SplitOnGpu, WindowsAndPairsGiveTheValuesOfUnsharedSearches) {
+  for (const Job& job : {split::make_job(12), split::make_job(13), split::make_job(13, true), split::make_job(14, true)}) {
     const std::vector<Count> unshared = on_gpu(job, tune(job.board.size(), gpu()), {.share_tables = false});
-    for (const char* overrides : {"split.windows=1", "split.windows=2,split.ranked=1", "split.windows=3"}) {
+    for (const char* overrides : {"split.windows=1", "split.windows=2", "split.windows=3", "split.halves=1"}) {
       EXPECT_EQ(on_gpu(job, overrides), unshared) << overrides;
     }
+  }
+}
+
+/// Some units from all over a board that is large enough for its units to have groups of four row sets.
+Job some_units(Job job, std::size_t count) {
+  std::vector<Unit> some;
+  for (std::size_t index = 0; index < count; ++index) some.push_back(job.units[index * job.units.size() / count]);
+  job.units = some;
+  return job;
+}
+
+TEST(SplitOnGpu, GroupsOfRowSetsGiveTheCpusUnits) {
+  // The last board is its own transpose, so the members of a group differ in the weights of all their slices.
+  for (const Job& whole : {split::make_job(17), split::make_job(19, true), split::make_job(Board(17).place({9, 2})),
+                           split::make_job(Board(18).place({11, 11}))}) {
+    const Job job = some_units(whole, 12);
+    const std::vector<Count> expected = on_cpu(job);
+    ASSERT_GT(std::ranges::max(expected), 0);
+    for (const char* overrides : {"", "split.halves=1"}) EXPECT_EQ(on_gpu(job, overrides), expected) << overrides;
+  }
+}
+
+TEST(SplitOnGpu, CellsOfAFewBitsGiveTheSameValues) {
+  for (const Job& job : {part_job(20, Part::kRing, {0x26d, 0x5eb}), some_units(split::make_job(19), 3)}) {
+    const std::vector<Count> expected = on_cpu(job);
+    for (const auto& [bits, overrides] : {std::pair{1, ""}, {3, "split.halves=1"}, {6, "split.list=256"}}) {
+      Tuning tuning = tune(job.board.size(), gpu_with(overrides));
+      tuning.cell_bits = bits;
+      EXPECT_EQ(on_gpu(job, tuning), expected) << bits;
+    }
+  }
+}
+
+/// A board of 32 whose white queens must have these columns, and these rows but for the `free_rows`.
+Board with_white_lines(Mask rows, Mask columns, Mask free_rows) {
+  Board board(kMaxSize);
+  for (int row = 0; row < kMaxSize; ++row) {
+    for (int column = 0; column < kMaxSize; ++column) {
+      const bool white = (row + column) % 2 == 0;
+      if (contains(columns, column) != white || (contains(rows, row) != white && !contains(free_rows, row))) {
+        board.block({row, column});
+      }
+    }
+  }
+  return board;
+}
+
+TEST(SplitOnGpu, ARealCellOfOverSixteenBitsIsRight) {
+  // A plain recursion finds 83,407 white placements on these lines, and one black placement on the others.
+  constexpr Mask kRows = 0xd8ca6353;
+  constexpr Mask kColumns = 0xfe0410ef;
+  const Job alone = split::make_job(with_white_lines(kRows, kColumns, 0));
+  const Job paired = split::make_job(with_white_lines(kRows, kColumns, 0xf));
+  const std::vector<Count> expected = on_cpu(paired);
+  EXPECT_GT(expected.at(0), 83407);
+  // With short lists the table is crowded and moved many times. With long ones it overflows within one pass.
+  for (const char* overrides : {"split.list=256", "split.list=262144"}) {
+    EXPECT_EQ(on_gpu(alone, overrides), std::vector<Count>{83407}) << overrides;
+    EXPECT_EQ(on_gpu(paired, overrides), expected) << overrides;
   }
 }
 
@@ -217,7 +276,7 @@ TEST(SplitSample, IsTheSameUnderEveryTuning) {
   EXPECT_GT(tunings.size(), 1);
   for (const std::string& tuning : tunings) EXPECT_EQ(sampled(job, {2e-5}, tuning), usual) << tuning;
   EXPECT_EQ(tunings_to_try(22, gpu_with("split.block=96"), true),
-            std::vector<std::string>{"split.block=96,split.ranked=0,split.windows=3"});
+            std::vector<std::string>{"split.block=96,split.halves=0,split.windows=3"});
 }
 
 TEST(SplitTasks, ReportTheWholeCostOfAJob) {

@@ -35,7 +35,7 @@ TEST(Probes, ThoseOfWideBoardsAgreeWithTheKernel) {
   for (const int n : {25, 28, 29, 30}) EXPECT_GT(first_probes(Board(n), {.method = Method::kSplit}), 4) << n;
   EXPECT_GT(first_probes(Board(26), {.method = Method::kSplit, .transposed = true}), 4);
   EXPECT_GT(first_probes(Board(26), {.method = Method::kSplit, .for_audit = AuditEngine()}), 4);
-  for (const char* tuning : {"split.ranked=1,split.windows=2", "split.ranked=2,split.block=96"}) {
+  for (const char* tuning : {"split.windows=2", "split.halves=1,split.block=96"}) {
     EXPECT_GT(first_probes(Board(26), {.method = Method::kSplit}, tuning), 4) << tuning;
   }
 }

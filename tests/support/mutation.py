@@ -31,7 +31,7 @@ CASES = {
     "split-28": Case("part 28 --rings ccc333", "ccc333 154516", 1e8),
     "split-30": Case("part 30 --rings 30c30c3", "30c30c3 1400", 1e8),
     "split-32": Case("part 32 --rows 7bfb0001", "7bfb0001 22768128", 6e7),
-    "split-halves": Case("part 24 --rows 392181", "392181 32688", 2e7, "split.ranked=2"),
+    "split-halves": Case("12", "14200", 5e7, "split.halves=1"),
     "dfs-small": Case("11 --method dfs", "2680", 1e7),
     "dfs-queen": Case("12 --place c5 --method dfs", "1148", 1e7),
     "dfs-32": Case(f"32 --place {WIDE_QUEENS} --method dfs", "77788", 3e7),

@@ -149,11 +149,14 @@ class SplitMethod final : public CountingMethod {
     return split::make_cpu_engine(job, settings, threads);
   }
 
-  /// None of them shares tables.
+  /// None of them shares tables or searches.
   [[nodiscard]] std::vector<AuditEngine> audit_engines(const Board& board, DeviceKind device_kind) const override {
     const double search = has_rings(board) ? 50 : 10;  // measured at n=20 and 19
     std::vector<AuditEngine> engines;
-    if (has_rings(board)) engines.push_back({usual_engine(device_kind) + "-unshared", 2, true});
+    // A GPU shares searches on every board, and a CPU only along rings.
+    if (has_rings(board) || device_kind != DeviceKind::kCpu) {
+      engines.push_back({usual_engine(device_kind) + "-unshared", has_rings(board) ? 2.5 : 1.3, has_rings(board)});
+    }
     if (device_kind == DeviceKind::kCpu) engines.push_back({std::string(kSearchEngine), search});
     return engines;
   }

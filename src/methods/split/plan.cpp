@@ -3,15 +3,6 @@
 namespace nqueens::split {
 namespace {
 
-/// Equal for two row sets that a shift by an even distance or a reflection about a row turns into each other. Such a
-/// move keeps one colour's queens apart, on their colour and in their columns, so it keeps their table.
-Mask shape_of(Mask rows) {
-  if (rows == 0) return 0;
-  const auto lowered = [](std::uint64_t set) { return set >> (std::countr_zero(set) & ~1); };
-  const std::uint64_t reflection = std::uint64_t{reversed(rows, kMaxSize)} << 1;
-  return static_cast<Mask>(std::min(lowered(rows), lowered(reflection)));
-}
-
 /// Adds members to a plan, and the tables that it lacks for them.
 class PlanBuilder {
  public:
@@ -27,7 +18,7 @@ class PlanBuilder {
 
  private:
   std::uint8_t place(Table table) {
-    const std::uint64_t key = std::uint64_t{shape_of(table.rows)} << 1 | static_cast<std::uint64_t>(table.colour);
+    const std::uint64_t key = shape_of(table.rows) << 1 | static_cast<std::uint64_t>(table.colour);
     for (int index = share_tables_ ? plan_.table_count : 0; index-- > 0;) {
       if (keys_[index] == key) return index;
     }

@@ -26,7 +26,7 @@ inline constexpr std::string_view kBoardScheme = "split-board";
 // The speeds of a Zen 4 core and of a simulated SM of an RTX 5090, to within a quarter from n=24 to 30. Both skip many
 // of the nodes that a plain search would visit.
 inline constexpr double kNodesPerCoreSecond = 2e9;
-inline constexpr double kNodesPerSmSecond = 1.3e10;
+inline constexpr double kNodesPerSmSecond = 1.75e10;
 
 /// How the CPU engine fills a table. Tests and benchmarks fix the choice.
 enum class Filling : std::uint8_t {
@@ -36,7 +36,8 @@ enum class Filling : std::uint8_t {
 };
 
 struct Settings {
-  /// Whether a ring's members and twin slices share tables. Audits turn it off to test those rules.
+  /// Whether a ring's members and twin slices share tables, and whether a GPU's tracks and pairs share searches. Audits
+  /// turn it off to test those rules.
   bool share_tables = true;
   /// Caps the memory on the host: half for caches, and half for the threads' buffers, which get at least 1 MB each.
   /// A small cap costs time, never the answer.
@@ -55,7 +56,7 @@ Job make_job(const Board& board);
 /// A job with a unit for each distinct item, whose id is the item. Throws InputError for an item of the wrong kind.
 Job make_part_job(int n, Part part, std::span<const Mask> items, bool transposed = false);
 
-/// Whether there are tables to share. If so, the audit engines do without that.
+/// Whether its rings have members that share tables.
 inline bool has_rings(const Board& board) { return board.empty() && board.size() % 2 == 0; }
 
 /// A chunk holds the row sets that agree in their top bits, of which there are this many.

@@ -1,41 +1,58 @@
-// Cuts a plan into chains: sequences of tables in which each is multiplied with the latest of the other colour. A block
-// then keeps just one finished table of each colour.
-//
-// On an even board a member has the same value when the board is mirrored, which swaps the colours and the classes of
-// its tables. A table's search is often a third shorter in one of the two, so each chain takes the better.
+// Turns rings and row sets into chains: sequences of searches in which each table is multiplied with tables that were
+// filled shortly before. A block then keeps only four tables of a slice. Wherever it can, a search fills a pair of
+// tables. docs/how-it-works.md says which tables pair.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "kernels/split/launch.hpp"
 #include "kernels/split/work.hpp"
+#include "methods/split/cost.hpp"
+#include "methods/split/gpu/tracks.hpp"
 #include "methods/split/plan.hpp"
 
 namespace nqueens::cuda::split_gpu {
 
-struct Chain {
-  std::vector<TableSpec> specs;  ///< None if its members have no solution.
-  int slice_size = 0;
-  int members = 0;
+/// A ring, or up to four row sets of a unit whose tables pair: `rows` with neither, either or both of two swaps. A swap
+/// has two rows, of which it gives the white one to black and the black one to white.
+struct Group {
+  Mask rows = 0;
+  Mask even_swap = 0;  ///< Two even rows, or none. It changes one row of the white table's second class.
+  Mask odd_swap = 0;   ///< Two odd rows, or none. It does the same to the black table.
 };
 
-class ChainCutter {
+struct Chain {
+  std::vector<SearchSpec> specs;  ///< None if its members have no solution.
+  std::vector<split::Weights> weights;
+  int multiplier = 1;
+  int slice_size = 0;
+  Range tracks;
+  double cost = 0;  ///< Its part of that of the unit.
+};
+
+class ChainMaker {
  public:
-  ChainCutter(const PassRows& passes, const split::Plan& plan);
+  /// `job` and `catalogue` must outlive it.
+  ChainMaker(const Job& job, bool share_tables, const Tuning& tuning, const Catalogue& catalogue);
 
-  [[nodiscard]] const split::Plan& plan() const { return plan_; }
-  [[nodiscard]] bool done() const { return next_ == plan_.member_count; }
+  /// The groups whose values add up to a unit.
+  [[nodiscard]] std::vector<Group> groups_of(UnitId unit) const;
 
-  /// Takes the next members, for at most `most_tables` tables, which is 2 or more.
-  void cut(int most_tables, Chain& chain);
+  /// The chains whose values add up to a group.
+  [[nodiscard]] std::vector<Chain> chains_of(const Group& group) const;
 
  private:
-  void choose_mirrors();
+  void add_ring(const split::Plan& plan, double cost, std::vector<Chain>& chains) const;
+  void add_row_sets(const Group& group, std::vector<Chain>& chains) const;
 
-  const PassRows& passes_;
-  split::Plan plan_;   ///< With its members in the order in which they are cut.
-  Mask mirrored_ = 0;  ///< By member.
-  int next_ = 0;
+  const Job& job_;
+  bool share_tables_;
+  double most_track_cost_;
+  const Catalogue& catalogue_;
+  split::BoardRules rules_;
+  split::CostModel costs_;
+  PassRows passes_;
 };
 
 }  // namespace nqueens::cuda::split_gpu

@@ -5,6 +5,7 @@
 // weights of a real task, has only its first few tables and slices, and closes squares at random until it is small.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -24,28 +25,30 @@ constexpr double kNodesToChoose = 2000;
 constexpr std::size_t kMostProbes = 256;
 constexpr std::size_t kUnitsToSample = 128;
 /// After this many probes with the value 0, a size of table is given up. It is then unlikely to have any placements,
-/// and each try uses up some of the 65,536 values of TableSpec::board.
+/// and each try uses up some of the 65,536 values of SearchSpec::board.
 constexpr std::size_t kMostZeros = 256;
 constexpr int kFreeFirstRows = 7;
 /// Enough for a sweep with every window.
 constexpr int kProbeSlices = kMostWindows;
 
-/// The placements of a table's queens by a plain recursive search, which shares nothing with the kernel.
+/// The placements of one table of a search, by a plain recursion that shares nothing with the kernel. It knows neither
+/// pairs nor halves.
 class PlainSearch {
  public:
   /// Gives up after `most_nodes`.
-  PlainSearch(const Geometry& geometry, const TableSpec& spec, const OpenRows& board, const Sweep& sweep,
+  PlainSearch(const Geometry& geometry, const SearchSpec& spec, int table, const OpenRows& board, const Sweep& sweep,
               std::int64_t most_nodes)
       : first_count_(spec.first_count),
         count_(spec.first_count + spec.second_count),
-        even_columns_(full_mask(geometry.columns_in(sweep.windows))),
+        even_columns_(geometry.columns_of(sweep)),
         most_nodes_(most_nodes),
         table_(std::size_t{even_columns_} + 1) {
     for (int index = 0; index < count_; ++index) {
-      const int row = spec.rows[index];
+      const int position = index == count_ - 1 ? index + table : index;
+      const int row = spec.rows[position];
       const int second = index < first_count_ ? 0 : 1;  // its bits lie one column higher than those of the first class
-      rows_[index] = {second == 1 ? board[index].second : board[index].first, (row + second) / 2,
-                      (kMaxSize - row + second) / 2};
+      rows_[index] = {second == 1 ? board[position].second : board[position].first, (kMaxSize + row + second) / 2,
+                      (2 * kMaxSize - row + second) / 2};
     }
     place(0, sweep.columns, 0, 0);
   }
@@ -91,10 +94,10 @@ constexpr std::array kTurns{Rows::kDenseBranchingLate,  Rows::kReal, Rows::kApar
 
 /// Crowds the first class into the top rows, where its queens attack each other as in a real table. The second class
 /// goes out of their reach and has few placements, so that a small search can try every placement of the first.
-void move_apart(TableSpec& spec, Mask even_columns, OpenRows& board) {
+void move_apart(SearchSpec& spec, Mask even_columns, OpenRows& board) {
   constexpr int kTopRows = 4;
   for (int index = 0; index < spec.first_count; ++index) spec.rows[index] = 2 * (index % kTopRows);
-  std::fill_n(spec.rows + spec.first_count, spec.second_count, kMaxSize - 1);
+  std::fill_n(spec.rows + spec.first_count, spec.second_count + 1, kMaxSize - 1);
   board.fill({~0U, ~0U});
   const int first_column = (size_of(even_columns) - spec.second_count) / 2;
   for (int held = 0; held < spec.second_count - 1; ++held) {
@@ -105,7 +108,7 @@ void move_apart(TableSpec& spec, Mask even_columns, OpenRows& board) {
 /// Moves each class to a single row, so that nearly all placements survive and fill the queues of the last rows. The
 /// two rows are just near enough for the outer queens of the first class to attack the second, so that both diagonal
 /// masks still matter. Returns the attacked columns.
-Mask make_dense(TableSpec& spec, const Sweep& sweep, Mask even_columns, bool branch_late, OpenRows& board) {
+Mask make_dense(SearchSpec& spec, const Sweep& sweep, Mask even_columns, bool branch_late, OpenRows& board) {
   const auto rising = [&](int distance) { return sweep.columns >> distance & even_columns; };
   const auto falling = [&](int distance) { return sweep.columns << (distance - 1) & even_columns; };
   const auto attacked = [&](int distance) { return rising(distance) | falling(distance); };
@@ -115,7 +118,7 @@ Mask make_dense(TableSpec& spec, const Sweep& sweep, Mask even_columns, bool bra
     --distance;
   }
   std::fill_n(spec.rows, spec.first_count, 0);
-  std::fill_n(spec.rows + spec.first_count, spec.second_count, 2 * distance - 1);
+  std::fill_n(spec.rows + spec.first_count, spec.second_count + 1, 2 * distance - 1);
 
   // The first class gets no more placements than it needs to give work to every warp, so some of its rows are held to
   // one of the middle columns. Those are its first rows or its last, since only a pass that branches fills its queues.
@@ -139,42 +142,46 @@ class ProbeMaker {
 
   std::size_t random_below(std::size_t limit) { return random_bits(draws_++, 0) % limit; }
 
-  /// A probe of this ring or row set, whose searches have about `nodes` each. Empty if the draw gave no work.
-  std::optional<Probe> make(Mask item, double nodes) {
+  /// A probe of this group, whose searches have about `nodes` each. Empty if the draw gave no work.
+  std::optional<Probe> make(const Group& group, double nodes) {
     spent_ += kNodesToChoose;
-    const std::vector<split::Plan> plans = context_.costs.plans(item, context_.share_tables);
-    ChainCutter cutter(context_.passes, plans[random_below(plans.size())]);
-    std::vector<Chain> chains;
-    while (!cutter.done()) {
-      cutter.cut(kProbeTables, chains.emplace_back());
-      if (chains.back().specs.empty()) chains.pop_back();
-    }
+    std::vector<Chain> chains = context_.chains.chains_of(group);
+    std::erase_if(chains, [](const Chain& chain) { return chain.specs.empty() || chain.tracks.count == 0; });
     if (chains.empty()) return std::nullopt;
     const Chain& chain = chains[random_below(chains.size())];
-    const split::Weights& weights = cutter.plan().weights;
-    const Range tracks = catalogue_.tracks_of(chain.slice_size, weights);
-    const std::span<const Half> halves = halves_of(geometry_.indexing);
-    Probe probe;
-    probe.task = make_task(catalogue_, chain, weights, halves[random_below(halves.size())], probe.specs);
-    if (probe.specs.empty() || tracks.count == 0) return std::nullopt;
+    Probe probe{.task = context_.task_for(chain)};
+    probe.task.specs = std::min<std::size_t>(chain.specs.size(), kProbeSearches);
+    const auto first = chain.specs.begin() + static_cast<int>(random_below(chain.specs.size() - probe.task.specs + 1));
+    probe.specs.assign(first, first + probe.task.specs);
 
     probe.task.probe = 1;
     probe.task.tracks = 1;
     // A slice's number only selects the global memory for its tables. Successive probes count down through the numbers,
     // so that together they test all of that memory.
-    first_slice_ = std::max((first_slice_ > 0 ? first_slice_ : geometry_.track_slices()) - kProbeSlices, 0);
-    probe.task.first_track = catalogue_.add_start_of_track(draw_track(tracks, weights), kProbeSlices, first_slice_);
-    for (auto& of_colour : latest_) {
-      for (std::vector<std::uint32_t>& table : of_colour) table.assign(probe.task.cells, 0);
+    first_slice_ = std::max((first_slice_ > 0 ? first_slice_ : geometry_.track_slices) - kProbeSlices, 0);
+    const std::size_t track = draw_track(chain.tracks, chain.weights[random_below(chain.weights.size())]);
+    probe.task.first_track = catalogue_.add_start_of_track(track, kProbeSlices, first_slice_);
+    for (auto& of_slot : kept_) {
+      for (std::vector<std::uint32_t>& table : of_slot) table.assign(probe.task.cells, 0);
     }
-    for (TableSpec& spec : probe.specs) probe.value += add_table(probe.task, spec, nodes);
+    largest_count_ = 0;
+    for (SearchSpec& spec : probe.specs) {
+      close_squares(probe.task, spec, nodes);
+      const Count value = add_table(probe.task, spec, 0) + (spec.paired ? add_table(probe.task, spec, 1) : 0);
+      std::size_t& turn = turns_[spec.second_count];
+      if (kTurns[turn % kTurns.size()] == Rows::kReal || value != 0) ++turn;
+      probe.value += value;
+    }
+    narrow_cells(probe.task);
     return probe;
   }
 
   /// What the kernel adds to a probe's total before its first table.
   [[nodiscard]] std::uint64_t sum_of_weights(const BlockTask& task) const {
     std::uint64_t sum = 0;
-    for (const Cell& cell : cells_of(task)) sum += weight_of(task, cell);
+    for (int index = 0; index < task.weights_used; ++index) {
+      for (const Cell& cell : cells_of(task)) sum += weight_of(task, index, cell);
+    }
     return sum;
   }
 
@@ -188,47 +195,66 @@ class ProbeMaker {
     return &tracks[random_below(tracks.size())] - catalogue_.tracks.data();
   }
 
-  /// Closes some of the table's squares, and returns what the table then adds to the task's total.
-  Count add_table(const BlockTask& task, TableSpec& spec, double nodes) {
-    const Track& track = catalogue_.tracks[task.first_track];
-    const std::uint32_t* const edges = track.sweep_edges + (spec.black ? 1 : 0);
-    const auto sweeps = std::span(catalogue_.sweeps).subspan(edges[0], edges[1] - edges[0]);
+  /// Of every four probes with a count above 1, one gets cells that its largest count crowds, and one gets cells that
+  /// it overflows. See CellGuard.
+  void narrow_cells(BlockTask& task) {
+    const int bits = std::bit_width(largest_count_);
+    if (bits < 2 || bits >= kCellBits || cells_drawn_++ % 2 == 1) return;
+    task.cell_bits = cells_drawn_ % 4 == 1 ? bits - 1 : bits + 1;
+  }
+
+  [[nodiscard]] std::span<const Sweep> sweeps_of(const BlockTask& task, const SearchSpec& spec) const {
+    const std::uint32_t* const edges = catalogue_.tracks[task.first_track].sweep_edges + (spec.black ? 1 : 0);
+    return std::span(catalogue_.sweeps).subspan(edges[0], edges[1] - edges[0]);
+  }
+
+  /// Gives the search a board of its own, and may move its rows.
+  void close_squares(const BlockTask& task, SearchSpec& spec, double nodes) {
+    const Sweep& sweep = sweeps_of(task, spec).front();
     OpenRows board{};
-    for (int index = 0; index < spec.first_count + spec.second_count; ++index) {
-      board[index] = catalogue_.open[spec.rows[index]];
+    for (int index = 0; index <= spec.first_count + spec.second_count; ++index) {
+      board[index] = catalogue_.open[spec.rows[index] & (kMaxSize - 1)];
     }
-    std::size_t& turn = turns_[spec.second_count];
-    const Rows rows = kTurns[turn % kTurns.size()];
-    const Mask even_columns = full_mask(geometry_.columns_in(sweeps.front().windows));
+    const Rows rows = kTurns[turns_[spec.second_count] % kTurns.size()];
+    const Mask even_columns = geometry_.columns_of(sweep);
     Mask attacked = 0;
     if (rows == Rows::kApart) {
       move_apart(spec, even_columns, board);
     } else if (rows != Rows::kReal) {
-      attacked = make_dense(spec, sweeps.front(), even_columns, rows == Rows::kDenseBranchingLate, board);
+      attacked = make_dense(spec, sweep, even_columns, rows == Rows::kDenseBranchingLate, board);
     }
-    board = thinned(board, spec, sweeps.front(), even_columns - attacked, nodes);
+    board = thinned(board, spec, sweep, even_columns - attacked, nodes);
     for (OpenRow& row : board) row.second |= attacked;
     spec.board = catalogue_.add_board(board);
+  }
 
+  /// Returns what one table of the search adds to the task's total.
+  Count add_table(const BlockTask& task, const SearchSpec& spec, int table) {
+    const TableUse use = spec.tables[table];
+    OpenRows board{};
+    std::copy_n(catalogue_.open.begin() + std::ptrdiff_t{kMaxSize} * spec.board, kMaxSize, board.begin());
     const auto cells = cells_of(task);
     const Mask flip = spec.black ? full_mask(geometry_.even_columns()) : 0;
     Count total;
-    for (const Sweep& sweep : sweeps) {
-      const PlainSearch search(geometry_, spec, board, sweep, INT64_MAX);
+    for (const Sweep& sweep : sweeps_of(task, spec)) {
+      const PlainSearch search(geometry_, spec, table, board, sweep, INT64_MAX);
       spent_ += static_cast<double>(search.nodes() + std::ssize(cells) * sweep.windows);
       for (int window = 0; window < sweep.windows; ++window) {
         const int slice = sweep.first_slice - first_slice_ + window;
-        std::vector<std::uint32_t>& own = latest_[spec.black ? 1 : 0].at(slice);
-        const std::vector<std::uint32_t>& other = latest_[spec.black ? 0 : 1].at(slice);
         for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-          const std::uint32_t placements = search.placements((cells[cell].columns ^ flip) << window);
-          own[cell] = placements + (sweep.resumes && window == 0 ? own[cell] : 0);
-          const std::uint64_t product = std::uint64_t{placements} * (other[cell] + 1);
-          if (product != 0) total += product * weight_of(task, cells[cell]);
+          const Mask columns = (cells[cell].columns ^ flip) << window;
+          const std::uint32_t count = geometry_.holds(sweep.half, columns) ? search.placements(columns) : 0;
+          if (use.slot != kNoSlot) {
+            std::uint32_t& kept = kept_[use.slot].at(slice)[cell];
+            kept = count + (window < sweep.resumed_windows ? kept : 0);
+          }
+          if (count == 0) continue;
+          largest_count_ = std::max(largest_count_, count);
+          const std::uint64_t partners = kept_[use.partners[0]].at(slice)[cell] + kept_[use.partners[1]].at(slice)[cell];
+          total += count * (partners + 1) * weight_of(task, use.weights, cells[cell]);
         }
       }
     }
-    if (rows == Rows::kReal || total != 0) ++turn;
     return total;
   }
 
@@ -237,9 +263,9 @@ class ProbeMaker {
   }
 
   /// One more than in a real task. See BlockTask::probe.
-  [[nodiscard]] int weight_of(const BlockTask& task, const Cell& cell) const {
+  [[nodiscard]] int weight_of(const BlockTask& task, int index, const Cell& cell) const {
     const Track& track = catalogue_.tracks[task.first_track];
-    const split::Weights& weights = task.weights;
+    const split::Weights& weights = task.weights[index];
     if (weights.n % 2 == 0) return 1 + track.factor * weights.of_keys(track.key, cell.key);
     const Mask columns = split::unpack_odd(track.columns) | split::unpack_even(cell.columns);
     return 1 + track.factor * weights.of_rank(split::rank_of(weights.weighting, columns, weights.n));
@@ -247,13 +273,13 @@ class ProbeMaker {
 
   /// Closes squares, so that the sweep has from half of `nodes` to all of them, or fewer if none need be closed. The
   /// second class can use `even_columns`.
-  OpenRows thinned(const OpenRows& whole, const TableSpec& spec, const Sweep& sweep, Mask even_columns, double nodes) {
+  OpenRows thinned(const OpenRows& whole, const SearchSpec& spec, const Sweep& sweep, Mask even_columns, double nodes) {
     const auto shift = static_cast<int>(random_below(kPackedColumns));
     const int count = spec.first_count + spec.second_count;
     OpenRows board{};
     for (double children = 0.5; children < 2 * kPackedColumns;) {
       const OpenRows wider = narrowed(whole, spec, sweep, even_columns, nodes / (count + 1), children, shift);
-      const auto found = static_cast<double>(PlainSearch(geometry_, spec, wider, sweep, std::lround(nodes)).nodes());
+      const auto found = static_cast<double>(PlainSearch(geometry_, spec, 0, wider, sweep, std::lround(nodes)).nodes());
       spent_ += found + kNodesToChoose / 10;
       if (found >= nodes - 1) break;
       board = wider;
@@ -266,11 +292,11 @@ class ProbeMaker {
   /// The first rows stay open while they have under `most_width` placements, so that every warp has work. Each later
   /// row keeps a run of squares, enough to give a node so many `children` if only columns mattered. The runs start
   /// evenly apart, so that they leave room for each other, and all are moved by `shift`.
-  static OpenRows narrowed(const OpenRows& whole, const TableSpec& spec, const Sweep& sweep, Mask even_columns,
+  static OpenRows narrowed(const OpenRows& whole, const SearchSpec& spec, const Sweep& sweep, Mask even_columns,
                            double most_width, double children, int shift) {
     OpenRows board = whole;
     double width = 1;
-    for (int index = 0; index < spec.first_count + spec.second_count; ++index) {
+    for (int index = 0; index <= spec.first_count + spec.second_count; ++index) {
       const bool first = index < spec.first_count;
       const auto columns_of = [&](OpenRow row) {
         return first ? sweep.columns & row.first : even_columns & row.second;
@@ -287,7 +313,7 @@ class ProbeMaker {
       width = most_width;
       // Rounded up or down at random, so that the search grows a row at a time as `children` rises.
       const double kept = std::max(1.0, children * size / free + random_fraction(index, shift));
-      const int start = shift + index * size / (first ? spec.first_count : spec.second_count);
+      const int start = shift + index * size / std::max<int>(first ? spec.first_count : spec.second_count, 1);
       Mask squares = 0;
       for (int place = 0; place <= kPackedColumns; ++place) {
         const int rank = (start + size_of(columns & full_mask(place))) % size;
@@ -306,21 +332,23 @@ class ProbeMaker {
   double spent_ = 0;
   int first_slice_ = 0;  ///< Of the latest probe.
   std::array<std::size_t, kPackedColumns + 1> turns_{};
-  /// By colour and slice, the placements in each of the task's cells.
-  std::array<std::array<std::vector<std::uint32_t>, kProbeSlices>, 2> latest_;
+  int cells_drawn_ = 0;
+  std::uint32_t largest_count_ = 0;  ///< In any sweep of the latest probe.
+  /// By slot and slice, the placements in each of the task's cells. Those of kNoSlot stay 0.
+  std::array<std::array<std::vector<std::uint32_t>, kProbeSlices>, kTableSlots + 1> kept_;
 };
 
-/// Rings or row sets from all over the job, by their number of white queens. There are none of a size at which one
+/// Groups from all over the job, by their number of white queens. There are none of a size at which one
 /// colour has no room.
-std::map<int, std::vector<Mask>> sample_items(const Job& job, std::span<const Unit> units) {
-  std::map<int, std::vector<Mask>> by_size;
+std::map<int, std::vector<Group>> sample_groups(const JobContext& context, std::span<const Unit> units) {
+  std::map<int, std::vector<Group>> by_size;
   const std::size_t count = std::min(units.size(), kUnitsToSample);
   for (std::size_t index = 0; index < count; ++index) {
-    for (const Mask item : split::items_of_unit(job, units[index * units.size() / count].id)) {
-      by_size[size_of(item)].push_back(item);
+    for (const Group& group : context.chains.groups_of(units[index * units.size() / count].id)) {
+      by_size[size_of(group.rows)].push_back(group);
     }
   }
-  const int n = job.board.size();
+  const int n = context.job.board.size();
   std::erase_if(by_size,
                 [&](const auto& entry) { return !split::may_fit_any(std::max(entry.first, n - entry.first), n); });
   return by_size;
@@ -331,18 +359,18 @@ std::map<int, std::vector<Mask>> sample_items(const Job& job, std::span<const Un
 std::vector<Probe> make_probes(JobContext& context, std::span<const Unit> units, double seconds) {
   std::vector<Probe> probes;
   if (seconds <= 0) return probes;
-  const std::map<int, std::vector<Mask>> by_size = sample_items(context.job, units);
+  const std::map<int, std::vector<Group>> by_size = sample_groups(context, units);
   ProbeMaker maker(context);
   const double allowance = seconds * kNodesPerSecond / static_cast<double>(by_size.size());
   const double most_nodes = std::min(allowance / 20, 30.0 * context.tuning.geometry.packed_list_nodes);
-  for (const auto& [size, items] : by_size) {
+  for (const auto& [size, groups] : by_size) {
     const double end = maker.spent() + allowance;
     const std::size_t first = probes.size();
     std::size_t zeros = 0;
     while (maker.spent() < end && probes.size() - first < kMostProbes / by_size.size() && zeros < kMostZeros) {
       // The first are large enough to overflow a list. Most are small, since every launch pays for them.
       const double nodes = most_nodes / static_cast<double>(1 + probes.size() - first);
-      std::optional<Probe> probe = maker.make(items[maker.random_below(items.size())], nodes);
+      std::optional<Probe> probe = maker.make(groups[maker.random_below(groups.size())], nodes);
       // A probe with no placements can only catch a GPU that invents some, so one such probe is enough.
       if (!probe || (probe->value == 0 && zeros++ != 0)) continue;
       probe->value += maker.sum_of_weights(probe->task);

@@ -12,32 +12,47 @@
 #include "kernels/runtime/gpus.hpp"
 #include "kernels/runtime/pipeline.hpp"
 #include "kernels/split/launch.hpp"
-#include "methods/split/cost.hpp"
 #include "methods/split/gpu/chains.hpp"
 #include "methods/split/gpu/tracks.hpp"
 #include "methods/split/split.hpp"
 
 namespace nqueens::cuda::split_gpu {
 
-/// Takes an even sample of a batch's work: every table on every track of every chain has the same chance.
+/// The host's knowledge of a job, made once.
+struct JobContext {
+  JobContext(const Job& whole_job, bool share, const Tuning& gpu_tuning, const std::optional<Sample>& wanted = {});
+  JobContext(const JobContext&) = delete;
+  JobContext& operator=(const JobContext&) = delete;
+
+  /// A task for the chain, with no searches and no tracks yet.
+  [[nodiscard]] BlockTask task_for(const Chain& chain) const;
+
+  Job job;  ///< Without its units.
+  Tuning tuning;
+  std::optional<Sample> sample;
+  Catalogue catalogue;
+  ChainMaker chains;
+};
+
+/// Takes an even sample of a batch's work: every search on every track of every chain has the same chance.
 ///
-/// A wide board has too many rings to walk. So some are drawn, by the cost of their units, and each gives as many of
-/// its tracks as make up for the rings that it stands for.
+/// A wide board has too many groups to walk. So some are drawn, by the cost of their units, and each gives as many of
+/// its tracks as make up for the groups that it stands for.
 class TrackSampler {
  public:
-  TrackSampler(const Job& job, std::span<const Unit> units, const Sample& sample);
+  TrackSampler(const JobContext& context, std::span<const Unit> units, const Sample& sample);
 
-  /// The rings or row sets that were drawn. They are sorted by table size, so that evenly spaced picks cover all sizes
+  /// The groups that were drawn. They are sorted by table size, so that evenly spaced picks cover all sizes
   /// and the estimate varies less.
-  [[nodiscard]] std::vector<Mask> items() const;
+  [[nodiscard]] std::vector<Group> groups() const;
 
-  /// Returns those `tracks` of a chain of items()[item] that are in the sample, which is often none. It also cuts a
-  /// long chain down to a few of its `specs`, and reduces `work`, that of one track, to match.
-  Range thin(std::size_t item, Range tracks, std::vector<TableSpec>& specs, double& work);
+  /// Leaves a chain of groups()[group] only its tracks that are in the sample, which is often none. It also cuts a long
+  /// chain down to a few of its searches, and reduces its cost to match.
+  void thin(std::size_t group, Chain& chain);
 
  private:
   struct Drawn {
-    Mask rows;
+    Group group;
     double share;  ///< Of its tracks, at most 1.
   };
 
@@ -49,26 +64,6 @@ class TrackSampler {
   double tracks_due_;
 };
 
-/// The host's knowledge of a job, made once.
-struct JobContext {
-  JobContext(const Job& whole_job, bool share, const Tuning& gpu_tuning, const std::optional<Sample>& wanted = {});
-
-  Job job;  ///< Without its units.
-  bool share_tables;
-  Tuning tuning;
-  std::optional<Sample> sample;
-  split::CostModel costs;
-  Catalogue catalogue;
-  PassRows passes;
-};
-
-/// kWithout and kWith for Indexing::kHalved, and otherwise just kBoth. Each gets its own tasks.
-std::span<const Half> halves_of(Indexing indexing);
-
-/// A task for the white cells of `half`, with no tracks yet. Appends its tables to `specs`, unless it has no cells.
-BlockTask make_task(const Catalogue& catalogue, const Chain& chain, const split::Weights& weights, Half half,
-                    std::vector<TableSpec>& specs);
-
 class TaskWriter {
  public:
   TaskWriter(const JobContext& context, std::span<const Unit> units);
@@ -77,13 +72,12 @@ class TaskWriter {
   void write(double budget, Launch& launch);
 
   [[nodiscard]] std::span<const BlockTask> tasks() const { return tasks_; }
-  [[nodiscard]] std::span<const TableSpec> specs() const { return specs_; }
+  [[nodiscard]] std::span<const SearchSpec> specs() const { return specs_; }
 
  private:
-  /// Moves on to the next chain that has work, and adds the cost of those without to `launch`. False if there is none.
-  bool next_chain(Launch& launch);
+  /// Drops chains until the last has work, and adds their cost to `launch`. False if there is none.
+  bool find_chain(Launch& launch);
   [[nodiscard]] bool wants_more(double budget, const Launch& launch) const;
-  bool next_plan();
   void write_chain(double task_work, double budget, Launch& launch);
 
   const JobContext& context_;
@@ -93,18 +87,12 @@ class TaskWriter {
 
   // Where the last launch ended.
   std::size_t next_unit_ = 0;
-  std::vector<Mask> items_;
-  std::vector<split::Plan> plans_;  ///< Of the item taken last, still to be cut.
+  std::vector<Group> groups_;
+  std::vector<Chain> chains_;  ///< Of the group taken last, with the tracks that are still to be written.
   std::optional<TrackSampler> sampler_;
-  std::optional<ChainCutter> cutter_;
-  double member_work_ = 0;
-  Chain chain_;
-  Range tracks_;  ///< Of the chain, still to be written.
-  double track_work_ = 0;
 
-  std::vector<BlockTask> halves_;  ///< The one or two tasks that each run of the chain's tracks gets.
   std::vector<BlockTask> tasks_;
-  std::vector<TableSpec> specs_;
+  std::vector<SearchSpec> specs_;
 };
 
 /// Makes the probes that check a GPU. That takes the CPU about `seconds`, or less on a small board. There are probes

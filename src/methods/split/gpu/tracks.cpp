@@ -1,6 +1,7 @@
 #include "methods/split/gpu/tracks.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <span>
 #include <utility>
@@ -8,14 +9,15 @@
 namespace nqueens::cuda::split_gpu {
 namespace {
 
+/// On an odd board. Twice as many would save under 1% of the search.
+constexpr int kListings = 12;
+
 class TrackLister {
  public:
-  TrackLister(const Geometry& geometry, bool shared)
-      : geometry_(geometry),
-        shared_(shared),
-        most_slices_(shared ? geometry.track_slices() : 1),
-        width_(geometry.n / 2),
-        listed_(bit(width_)) {}
+  TrackLister(const Geometry& geometry, bool twins, const std::function<bool(Mask)>& may_join)
+      : geometry_(geometry), twins_(twins), width_(geometry.n / 2), listed_(bit(width_)), may_join_(bit(width_)) {
+    for (Mask slice = 0; slice < bit(width_); ++slice) may_join_[slice] = may_join(split::unpack_odd(slice));
+  }
 
   std::vector<ListedTrack> list() {
     std::vector<ListedTrack> tracks;
@@ -33,13 +35,15 @@ class TrackLister {
   [[nodiscard]] Mask next_after(Mask slice) const { return width_ == 0 ? slice : rotated(slice, width_ - 1, width_); }
 
   [[nodiscard]] Mask twin_of(Mask slice) const {
-    return shared_ ? split::pack_odd(split::twin_of(split::unpack_odd(slice), geometry_.n)) : slice;
+    if (!twins_) return slice;
+    return geometry_.n % 2 == 1 ? reversed(slice, width_) : split::pack_odd(split::twin_of(split::unpack_odd(slice), geometry_.n));
   }
 
   /// Of the tracks that start at a rotation of `slice`, the longest, and then the one with the fewest sweeps.
   [[nodiscard]] ListedTrack best_track_near(Mask slice) const {
+    if (!may_join_[slice]) return track_from(slice);
     std::vector<ListedTrack> tracks;
-    for (; std::ssize(tracks) < most_slices_; slice = next_after(slice)) tracks.push_back(track_from(slice));
+    for (; std::ssize(tracks) < geometry_.track_slices; slice = next_after(slice)) tracks.push_back(track_from(slice));
     return std::move(*std::ranges::min_element(tracks, {}, [](const ListedTrack& track) {
       return std::pair(-std::ssize(track.slices), track.white.size() + track.black.size());
     }));
@@ -47,13 +51,16 @@ class TrackLister {
 
   [[nodiscard]] ListedTrack track_from(Mask slice) const {
     ListedTrack track;
-    for (std::uint8_t place = 0; place < most_slices_; ++place, slice = next_after(slice)) {
+    for (std::uint8_t place = 0; place < geometry_.track_slices; ++place, slice = next_after(slice)) {
       const Mask twin = twin_of(slice);
       const auto stands_for_it = [&](Mask other) { return other == slice || other == twin; };
       if (listed_[slice] || std::ranges::any_of(track.slices, stands_for_it)) break;
+      if (place > 0 && !(may_join_[slice] && may_join_[track.slices.front()])) break;
       track.slices.push_back(slice);
-      add_slice(track.white, place, slice, twin != slice);
-      add_slice(track.black, place, complement(slice, width_), twin != slice);
+      // A mirror image needs no search, since its sum is the same.
+      const bool with_twin = twin != slice && geometry_.n % 2 == 0;
+      add_slice(track.white, place, slice, with_twin);
+      add_slice(track.black, place, complement(slice, width_), with_twin);
     }
     return track;
   }
@@ -64,7 +71,7 @@ class TrackLister {
     const Mask columns = odd_columns << 1;
     if (with_twin && contains(columns, width_)) {
       add_window(sweeps, place, columns - bit(width_) + 1);
-      sweeps.push_back({.columns = columns, .first_slice = place, .windows = 1, .resumes = true});
+      sweeps.push_back({.columns = columns, .first_slice = place, .windows = 1, .resumed_windows = 1});
     } else {
       add_window(sweeps, place, columns);
     }
@@ -73,7 +80,7 @@ class TrackLister {
   /// Adds the slice to the last sweep as one more window, if there is room and its columns, shifted to that window,
   /// equal the sweep's. Otherwise it starts a new sweep.
   void add_window(std::vector<Sweep>& sweeps, std::uint8_t place, Mask columns) const {
-    if (!sweeps.empty() && sweeps.back().windows < geometry_.windows &&
+    if (!sweeps.empty() && (geometry_.halved || sweeps.back().windows < geometry_.windows) &&
         sweeps.back().columns == columns << sweeps.back().windows) {
       ++sweeps.back().windows;
     } else {
@@ -82,10 +89,10 @@ class TrackLister {
   }
 
   const Geometry& geometry_;
-  bool shared_;
-  int most_slices_;
+  bool twins_;
   int width_;
   std::vector<bool> listed_;
+  std::vector<bool> may_join_;
 };
 
 /// Appends the groups to `all`, and returns where each lies.
@@ -99,19 +106,29 @@ std::vector<Range> concatenate(const std::vector<std::vector<T>>& groups, std::v
   return ranges;
 }
 
-std::uint32_t append(const std::vector<Sweep>& some, std::vector<Sweep>& all) {
-  all.insert(all.end(), some.begin(), some.end());
+/// Appends the sweeps to `all`, and returns its new size.
+///
+/// Halves sort a sweep's placements by their highest column. Half::kWithout finds those that stay below the first
+/// window's last column, and Half::kWith of each window finds those that end in its last column. So no placement is found
+/// twice, however many windows there are, and no search has more columns than one window.
+std::uint32_t append(const std::vector<Sweep>& some, bool halved, std::vector<Sweep>& all) {
+  for (Sweep sweep : some) {
+    all.emplace_back(sweep).half = halved ? Half::kWithout : Half::kBoth;
+    for (; halved && sweep.windows > 0; sweep.columns >>= 1, ++sweep.first_slice, --sweep.windows) {
+      all.push_back({sweep.columns, sweep.first_slice, sweep.windows, sweep.windows, Half::kWith});
+    }
+  }
   return static_cast<std::uint32_t>(all.size());
 }
 
 }  // namespace
 
-std::vector<ListedTrack> list_tracks(const Geometry& geometry, bool shared) {
-  return TrackLister(geometry, shared).list();
+std::vector<ListedTrack> list_tracks(const Geometry& geometry, bool twins, const std::function<bool(Mask)>& may_join) {
+  return TrackLister(geometry, twins, may_join).list();
 }
 
 Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry)
-    : surplus_(geometry.n % 2), last_even_column_(geometry.last_even_column()) {
+    : surplus_(geometry.n % 2) {
   const int n = geometry.n;
   const split::BoardRules board(job.board);
   const split::Weighting weighting = split::weighting_of(n, split::part_of(job));
@@ -120,20 +137,35 @@ Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry
     open.push_back(board.empty ? OpenRow{~0U, ~0U} : OpenRow{split::pack_odd(row) << 1, split::pack_even(row)});
   }
 
-  std::vector<std::vector<Track>> unsorted(n / 2 + 1);
-  for (const ListedTrack& listed : list_tracks(geometry, split::shares_twins(weighting, share_tables))) {
-    const Mask packed = listed.slices.front();
-    const Mask columns = split::unpack_odd(packed);
-    const int factor = board.slice_factor(columns);
-    if (factor == 0) continue;
-    unsorted[size_of(columns)].push_back({.key = split::odd_key(weighting, columns, n),
-                                          .columns = static_cast<std::uint16_t>(packed),
-                                          .factor = static_cast<std::uint8_t>(factor),
-                                          .sweep_edges = {static_cast<std::uint32_t>(sweeps.size()),
-                                                          append(listed.white, sweeps), append(listed.black, sweeps)}});
+  const bool rings = split::shares_twins(weighting, share_tables);
+  const bool mirrors = n % 2 == 1 && board.empty;
+  const bool transposed = split::is_transposed(job);
+  for (int index = 1; mirrors && share_tables && weighting == split::Weighting::kRank && index < kListings; ++index) {
+    // A key is the lesser of two evenly spread numbers, so these bounds have as many slices between any two.
+    const double above = static_cast<double>(transposed ? index : kListings - index) / kListings;
+    bounds_.push_back(split::unpack_odd(static_cast<Mask>(bit(n / 2) * (1 - std::sqrt(above)))));
   }
-  for (std::vector<Track>& of_size : unsorted) std::ranges::stable_sort(of_size, std::greater{}, &Track::key);
-  tracks_by_size_ = concatenate(unsorted, tracks);
+  for (std::size_t listing = 0; listing <= bounds_.size(); ++listing) {
+    const auto may_join = [&](Mask columns) {
+      if (listing == bounds_.size() || columns == reversed(columns, n)) return rings;
+      const Mask key = split::odd_key(weighting, columns, n);
+      return transposed ? key <= bounds_[listing] : key >= bounds_[listing];
+    };
+    std::vector<std::vector<Track>> unsorted(n / 2 + 1);
+    for (const ListedTrack& listed : list_tracks(geometry, rings || mirrors, may_join)) {
+      const Mask columns = split::unpack_odd(listed.slices.front());
+      const int factor = board.slice_factor(mirrors ? std::min(columns, reversed(columns, n)) : columns);
+      if (factor == 0) continue;
+      unsorted[size_of(columns)].push_back(
+          {.key = split::odd_key(weighting, columns, n),
+           .columns = static_cast<std::uint16_t>(listed.slices.front()),
+           .factor = static_cast<std::uint8_t>(factor),
+           .sweep_edges = {static_cast<std::uint32_t>(sweeps.size()), append(listed.white, geometry.halved, sweeps),
+                           append(listed.black, geometry.halved, sweeps)}});
+    }
+    for (std::vector<Track>& of_size : unsorted) std::ranges::stable_sort(of_size, std::greater{}, &Track::key);
+    tracks_by_size_.push_back(concatenate(unsorted, tracks));
+  }
 
   const int even_columns = (n + 1) / 2;
   std::vector<std::vector<Cell>> by_size(even_columns + 1);
@@ -167,17 +199,14 @@ std::uint32_t Catalogue::add_start_of_track(std::size_t track, int slices, int f
   return static_cast<std::uint32_t>(tracks.size() - 1);
 }
 
-Range Catalogue::cells_of(int size, Half half) const {
-  const Range all = cells_by_size_[size + surplus_];
-  if (half == Half::kBoth) return all;
-  const auto sized = std::span(cells).subspan(all.first, all.count);
-  const auto lacks_last = [&](const Cell& cell) { return (cell.columns & last_even_column_) == 0; };
-  const auto edge = static_cast<std::uint32_t>(std::ranges::partition_point(sized, lacks_last) - sized.begin());
-  return half == Half::kWithout ? Range{all.first, edge} : Range{all.first + edge, all.count - edge};
+int Catalogue::listing_for(const split::Weights& weights) const {
+  // Only at the rows' own key does a slice have some cells with weight and some without.
+  const auto all_wanted = [&](Mask bound) { return weights.wants_slice(bound) && bound != weights.lesser_key(); };
+  return static_cast<int>(std::ranges::find_if(bounds_, all_wanted) - bounds_.begin());
 }
 
-Range Catalogue::tracks_of(int size, const split::Weights& weights) const {
-  const Range all = tracks_by_size_[size];
+Range Catalogue::tracks_of(int listing, int size, const split::Weights& weights) const {
+  const Range all = tracks_by_size_[listing][size];
   const auto sized = std::span(tracks).subspan(all.first, all.count);
   if (weights.coverage == split::Coverage::kTransposed) return all;
   // Tracks are sorted by falling key. Coverage::kFirst wants the high keys, and the other coverages the low ones.

@@ -108,6 +108,7 @@ void Sm::issue(Scheduler& scheduler, Slot& slot) {
     scheduler.operandBus = std::max(scheduler.operandBus, now_) + kOperandCycles * operands;
     if (in.pipe == Pipe::Xu) scheduler.accepts[pipe] -= kXuQueueCycles;
     else std::tie(read, written) = accessMemory(scheduler, warp.effect);
+    count.wavefronts += in.pipe == Pipe::Xu ? 0 : warp.effect.wavefronts;
     // Memory takes another instruction only while the queues on the way there have room.
     const auto hasRoom = [](u64 drained, u32 depth) { return drained - std::min<u64>(drained, depth - 1); };
     scheduler.accepts[size_t(Pipe::Memory)] =
@@ -212,12 +213,12 @@ void Sm::report() const {
           std::max(0, int(listing_.frameBytes) - int(kernel.program().localBytes))));
   if (config().profileFile.empty()) return;
 
-  std::string text = demangle(kernel.symbol) + "\naddress       issues  lanes  cycles before\n";
+  std::string text = demangle(kernel.symbol) + "\naddress       issues  lanes  cycles before  wavefronts\n";
   for (size_t index = 0; index < counts_.size(); ++index) {
-    const auto [issues, lanes, waiting] = counts_[index];
+    const auto [issues, lanes, waiting, wavefronts] = counts_[index];
     if (issues)
-      text += format("%7zx %12lu %6.1f %14.1f  %s\n", index * kInstructionBytes, issues, double(lanes) / issues,
-                     double(waiting) / issues, listing_.lines[index].text.c_str());
+      text += format("%7zx %12lu %6.1f %14.1f %11.1f  %s\n", index * kInstructionBytes, issues, double(lanes) / issues,
+                     double(waiting) / issues, double(wavefronts) / issues, listing_.lines[index].text.c_str());
   }
   appendToFile(config().profileFile, text + "\n");
 }

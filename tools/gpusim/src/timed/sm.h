@@ -92,7 +92,7 @@ class Sm : public Grid {
   Progress whileFull_;                       // up to the first exit of a warp that no other will replace
   u64 atBarriers_ = 0, awaitingGlobal_ = 0;  // cycles, over all warps
   struct Count {
-    u64 issues = 0, lanes = 0, waiting = 0;
+    u64 issues = 0, lanes = 0, waiting = 0, wavefronts = 0;
   };
   std::vector<Count> counts_;  // by instruction
 };
