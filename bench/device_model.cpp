@@ -15,9 +15,9 @@
 #include "kernels/dfs/kernel.hpp"
 #include "kernels/runtime/reduction.hpp"
 #include "kernels/split/work.hpp"
-#include "task_nodes.hpp"
 #include "run/devices.hpp"
 #include "run/dispatcher.hpp"
+#include "task_nodes.hpp"
 
 namespace nqueens::model {
 namespace {

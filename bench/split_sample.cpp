@@ -123,7 +123,8 @@ double launch_split_sample(const Job& job, const cuda::Gpu& gpu, double share, s
   const bool one_sweep = n >= 30;
   std::vector<Track>& tracks = context.catalogue.tracks;
   std::vector<Sweep>& sweeps = context.catalogue.sweeps;
-  const double tasks_per_table = one_sweep ? static_cast<double>(sweeps.size()) / static_cast<double>(2 * tracks.size()) : 1.0 / most_tables;
+  const double tasks_per_table =
+      one_sweep ? static_cast<double>(sweeps.size()) / static_cast<double>(2 * tracks.size()) : 1.0 / most_tables;
   std::vector<BlockTask> tasks;
   std::vector<SearchSpec> specs;
   const double count = share * population.tables * tasks_per_table;

@@ -54,9 +54,6 @@ constexpr auto kKnownTotals = [] {
 
 std::size_t most_sums(const Capacity& capacity) { return 1 + capacity.segments + capacity.totals / kTotalsPerSum; }
 
-/// Far past any launch's last task, and far from wrapping however many threads still draw.
-constexpr std::uint32_t kNoMoreTasks = 1U << 31;
-
 std::size_t whole_words(std::size_t bytes) { return (bytes + sizeof(std::uint32_t) - 1) / sizeof(std::uint32_t); }
 
 /// The input, the task counter, and one more bound than there are sums.

@@ -15,6 +15,10 @@ namespace nqueens::cuda {
 /// CUDA's warpSize is not a compile-time constant, which the strides of stacks and queues need.
 inline constexpr int kWarpSize = 32;
 
+/// A stop sets a launch's task counter to this. It is far past the last task, and far from wrapping however many
+/// threads still draw.
+inline constexpr std::uint32_t kNoMoreTasks = 1U << 31;
+
 /// Throws DeviceError unless `status` is success. `action` completes "could not ...".
 /// After a launch, pass cudaGetLastError(): nothing else shows that it never began.
 void check(cudaError_t status, const char* action);

@@ -1,24 +1,27 @@
 // The colour split on a GPU. docs/how-it-works.md explains the method, and docs/glossary.md defines its words.
 //
-// A block draws one task after another. A task is a chain of tables, to be searched for each of some tracks:
+// A block draws one task after another. A task is a chain of searches, to be run for each of some tracks. Most searches
+// fill a pair of tables, which differ only in their last row:
 //
-//   for each track of the task                         TableProduct::begin   table.cuh
-//     for each table of the chain                      TableSearch::prepare  table_search.cuh
-//       for each sweep of its colour                   TableSearch::run
+//   for each track of the task                         TableProduct::begin   table_product.cuh
+//     for each search of the chain
+//       for each sweep of its colour                   TableSearch::run      table_search.cuh
 //
 //         the root: no queen yet
-//           |  triple passes, up to 5 rows each        run_triple_pass       triple_pass.cuh
+//           |  triple passes, up to 4 rows each        run_triple_pass       triple_pass.cuh
 //           v
 //         lists of triples, in global memory
 //           |  the packing pass, 0 to 2 rows           run_packing_pass      packed_rows.cuh
 //           v
 //         a list of packed nodes, in global memory
-//           |  the leaf pass, up to 6 rows             run_leaf_pass         packed_rows.cuh
+//           |  the leaf pass, 5 rows                   run_leaf_pass         packed_rows.cuh
 //           v
-//         the table, in shared memory: each placement has added 1 to the cell of its even columns
-//           |  a weighted dot product with the         TableProduct::take    table.cuh
-//           |  latest table of the other colour,
-//           v  which waits in global memory
+//         the pair of tables, in shared memory: each   CellTable, CellGuard  table.cuh
+//         placement has added 1 to its table's half
+//         of the cell of its even columns
+//           |  weighted dot products with tables of    TableProduct::take    table_product.cuh
+//           |  the other colour, which wait in
+//           v  global memory
 //         each thread's total for the task
 //
 // The warps of a block share the nodes of each pass, and meet at a barrier between passes. Within a pass, a warp fills
@@ -28,18 +31,18 @@
 // or, for the last two rows, LeafRow::step. The calls that lead there are run_leaf_pass, ListReader::drain,
 // PackedRow::step and QueuedRow::push. serve calls the next row's step, so these calls nest once for each row.
 //
-// A block's dynamic shared memory, with the functions of Geometry that give each offset:
+// A block's dynamic shared memory, with the functions of Geometry that give the offsets:
 //
-//   0            high_offset()  table_offset()                     queues_offset()             shared_bytes()
-//   +------------+--------------+--------------------+-------------+-----------+-----+-----------+
-//   | lookup by  | lookup by    | the table: a       | spare cells | queues of | ... | queues of |
-//   | low byte   | high byte    | counter for each E |             | warp 0    |     | last warp |
-//   +------------+--------------+--------------------+-------------+-----------+-----+-----------+
-//     0 or 256 B   up to 1 KB     4 B a cell           128 or 288 B  2,560 B each
+//   0            512                                 queues_offset()             shared_bytes()
+//   +------------+-----------------------------------+-----------+-----+-----------+
+//   | CellIndex  | a cell for each set E of even     | queues of | ... | queues of |
+//   |            | columns, with two 16-bit counts   | warp 0    |     | last warp |
+//   +------------+-----------------------------------+-----------+-----+-----------+
+//                  4 B a cell, up to 54 KB             2,048 B each
 //
-// A set E of even columns has 16 bits. To find its cell, the high byte is looked up, and the low byte is either added
-// directly or looked up too: see Indexing. A lane with no leaf adds to a spare cell. RowOrder and PassStack are in
-// static shared memory.
+// E has 16 bits. To find its cell, the high byte is looked up and the low byte is added. The cells of n=31 and 32 would
+// take 71 KB, which is too far for CellIndex and on most GPUs too much, so there a sweep searches one Half of them at a
+// time. RowOrder, PassStack and CellGuard are in static shared memory.
 //
 // In a count, each block ends with a probe when no task is left: a small task whose value the host knows. A right value
 // is evidence that the SM which ran the block calculates correctly.
@@ -65,7 +68,7 @@ __global__ void __launch_bounds__(kMostThreads, 1) split_search(const __grid_con
   const Geometry& geometry = arguments.geometry;
   uint4* const scratch = arguments.scratch + blockIdx.x * geometry.scratch_entries();
   const CellTable table(arguments);
-  const TableSearch search(geometry, arguments.open, table, scratch + geometry.product_entries());
+  const TableSearch search(arguments, table, scratch + geometry.product_entries());
   __shared__ std::uint32_t next_number;
   if (threadIdx.x == 0) {
     overflowed() = false;

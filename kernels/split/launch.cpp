@@ -17,10 +17,11 @@ Launcher::Launcher(const Tuning& tuning, const BoardData& board, std::vector<Pro
 Capacity Launcher::capacity() const {
   const std::size_t probes = probes_.all().size() + tuning_.blocks;
   const std::size_t tasks = tuning_.most_tasks + probes;
-  return {.input_bytes = tasks * sizeof(BlockTask) + (tuning_.most_searches + probes * kProbeSearches) * sizeof(SearchSpec),
-          .scratch_bytes = tuning_.blocks * tuning_.geometry.scratch_entries() * sizeof(uint4),
-          .totals = tasks * tuning_.geometry.threads * (count_leaves_ ? 2 : 1),
-          .segments = tuning_.most_tasks + 2};
+  return {
+      .input_bytes = tasks * sizeof(BlockTask) + (tuning_.most_searches + probes * kProbeSearches) * sizeof(SearchSpec),
+      .scratch_bytes = tuning_.blocks * tuning_.geometry.scratch_entries() * sizeof(uint4),
+      .totals = tasks * tuning_.geometry.threads * (count_leaves_ ? 2 : 1),
+      .segments = tuning_.most_tasks + 2};
 }
 
 /// The input is an array of BlockTask and then one of SearchSpec. In both, the probes' entries come last.
@@ -63,9 +64,9 @@ void Launcher::enqueue(const LaunchBuffers& buffers) const {
                       .totals = buffers.totals,
                       .leaves = count_leaves_ ? buffers.totals + all_tasks_ * geometry.threads : nullptr};
   void* parameter = &arguments;
-  check(cudaLaunchKernel(search_kernel(), blocks_, geometry.threads, &parameter, geometry.shared_bytes(),
-                         buffers.stream),
-        "launch the split kernel");
+  check(
+      cudaLaunchKernel(search_kernel(), blocks_, geometry.threads, &parameter, geometry.shared_bytes(), buffers.stream),
+      "launch the split kernel");
 }
 
 }  // namespace nqueens::cuda::split_gpu

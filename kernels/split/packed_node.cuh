@@ -8,8 +8,8 @@ namespace nqueens::cuda::split_gpu {
 
 /// The rotations, open squares and attack multipliers that follow from the order of a table's rows.
 ///
-/// All nodes of a table fill its rows in the same order. Choosing each node's most constrained row would give 35 to 45%
-/// fewer nodes, but each lane would then need its own multipliers.
+/// All nodes of a table fill its rows in the same order. Choosing each node's most constrained row would give the
+/// fullest tables 35 to 45% fewer nodes, but each lane would then need its own multipliers.
 ///
 /// Within a class, bit j of a mask is column 2j - 1 (first class) or 2j (second). Column -1 is for twin slices.
 ///
@@ -31,26 +31,37 @@ struct RowOrder {
   /// The even columns of the first window.
   Mask window;
 
-  /// Run by one whole warp, with a lane for each row. With Half::kWith, row `pinned` of the second class moves to the
-  /// front of that class, and has the last column to itself.
+  /// Run by one whole warp, with a lane for each row.
+  ///
+  /// With Half::kWith, row `pinned` of the second class moves to the front of that class, and has the last column to
+  /// itself. If the two tables share the rows a, b and c, and end with x and with y, the four kinds of search are:
+  ///
+  ///   no pin   a b c (x y)        pin x   x a b (c -)      A dash is a row without open squares, and so
+  ///   pin b    b a c (x y)        pin y   y a b (- c)      leaves that table out.
   __device__ void arrange(const SearchSpec& spec, Half half, int pinned, const OpenRow* boards,
                           const Geometry& geometry) {
     const int position = lane();
-    const int last = spec.first_count + spec.second_count;  // the position of the second table's last row
-    int source = min(position, last);
+    const int last = spec.first_count + spec.second_count;  // the position of y
+    int source = min(position, last);                       // the index in spec.rows
     Mask allowed = half == Half::kBoth ? ~0U : ~geometry.last_even_column();
-    if (position == last && !spec.paired) allowed = 0;
+    bool left_out = position == last && !spec.paired;
     if (half == Half::kWith && position >= spec.first_count) {
       const int pin = spec.first_count + pinned;
-      // If one table's last row is pinned, that table is searched alone, and ends with the last row that they share.
-      if (pin >= last - 1 && position >= last - 1) source = last - 1;
-      if (source == spec.first_count) allowed = ~allowed;
-      if (pin >= last - 1 && position >= last - 1 && position != pin) allowed = 0;
-      source = source == spec.first_count ? pin : source <= pin ? source - 1 : source;
+      if (pin >= last - 1 && position >= last - 1) {
+        left_out = position != pin;
+        source = last - 1;
+      }
+      if (source == spec.first_count) {
+        source = pin;
+        allowed = geometry.last_even_column();
+      } else if (source <= pin) {
+        --source;
+      }
     }
     const int row = spec.rows[source];
+    // Only an empty board has rows outside it, and there all rows are alike.
     const OpenRow own = boards[spec.board == 0 ? row & (kMaxSize - 1) : kMaxSize * spec.board + source];
-    const Mask squares = position < spec.first_count ? own.first : own.second & allowed;
+    const Mask squares = position < spec.first_count ? own.first : left_out ? 0 : own.second & allowed;
 
     // Between the classes the distance is odd, and the columns move by one.
     const int distance = __shfl_down_sync(kAllLanes, row, 1) - row;
@@ -74,6 +85,7 @@ struct RowOrder {
 #pragma unroll
     for (int round = 0; round < kMasks; round += kWarpSize / kMasks) {
       const int from = round + position / kMasks;
+      // The remainder changes only entries that are never read.
       const int apart = abs(of_mask(row, from) - to_row) / 2 % kPackedColumns;
       attacks[from][to] = from > spec.second_count ? 0 : bit(16 + apart) | bit(16) | bit(16 - apart) | ~near;
     }
@@ -88,9 +100,19 @@ struct RowOrder {
 };
 
 inline constexpr Mask kLowHalf = 0xffff;
+inline constexpr Mask kOnes = 0x00010001;  ///< 1 in each half.
 
 /// A word with the top 16 bits of `high` in its high half, and the top 16 bits of `low` in its low half.
 __device__ inline Mask high_halves(Mask high, Mask low) { return __byte_perm(low, high, 0x7632); }
+
+/// 1 in each half that is not 0. A half has at most one bit.
+__device__ inline Mask ones_where_set(Mask word) {
+#if __CUDA_ARCH__ >= 900
+  return __vminu2(word, kOnes);
+#else
+  return (word + 0x7fff * kOnes) >> 15 & kOnes;
+#endif
+}
 
 /// In PTX because nvcc would emit two instructions.
 __device__ inline Mask low_half(Mask word) {
@@ -116,9 +138,9 @@ __device__ Mask logic(Mask a, Mask b, Mask c) {
 /// row is dropped at once.
 ///
 /// The last row has two masks, one for each table of a pair, so kRows rows have kRows + 1 masks. They are numbered from
-/// the bottom. Word i has mask 2i in its high half and mask 2i + 1 in its low half. The last word has the used columns in
-/// its high half and, if kRows is even, mask kRows in its low half. So words[0] is the last row, and the next row to fill
-/// is always the low half of words[kNext].
+/// the bottom. Word i has mask 2i in its high half and mask 2i + 1 in its low half. The last word has the used columns
+/// in its high half and, if kRows is even, mask kRows in its low half. So words[0] is the last row, and the next row to
+/// fill is always the low half of words[kNext].
 template <int kRows>
 struct PackedNode {
   static constexpr int kUsed = (kRows + 1) / 2;
@@ -131,8 +153,8 @@ struct PackedNode {
   /// idle, even in its first call.
   __device__ PackedNode() { words[kNext] = 1; }
 
-  /// Packs a triple that has `rows` rows left. If those are too few for the leaf pass, blank rows go before them. The one
-  /// queen of such a row attacks nothing, and its column is taken off the used ones in advance.
+  /// Packs a triple that has `rows` rows left. If those are too few for the leaf pass, blank rows go before them. The
+  /// one queen of such a row attacks nothing, and its column is taken off the used ones in advance.
   __device__ static PackedNode of(const Triple& triple, int rows, Mask all_columns, const RowOrder& order) {
     const int blank_rows = kRows == kLeafPassRows ? kRows - rows : 0;
     const Mask used = all_columns - triple.columns;
@@ -161,7 +183,7 @@ struct PackedNode {
   /// top bit. That bit is also a square, so the halves in which it was set before are ignored.
   [[nodiscard]] __device__ bool alive() const {
     Mask borrows = 0;
-    for (int word = 1; word < kUsed; ++word) borrows |= (words[word] - 0x00010001) & ~words[word];
+    for (int word = 1; word < kUsed; ++word) borrows |= (words[word] - kOnes) & ~words[word];
     return (words[0] != 0) & ((borrows & 0x80008000) == 0) & (kRows % 2 == 1 || low_half(words[kUsed]) != 0);
   }
 

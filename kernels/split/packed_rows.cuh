@@ -84,7 +84,6 @@ struct ToTable {
 /// in the first table, and 1 to the high half if it is open in the second, so one atomic serves both.
 class LeafRow {
   static constexpr int kLeavesPerStep = 2;
-  static constexpr Mask kOnes = 0x00010001;
 
  public:
   static constexpr int kQueueBytes = 0;
@@ -107,11 +106,13 @@ class LeafRow {
       // A lane with no leaf adds 0, since an atomic cannot be predicated and a branch around it costs more.
       const Mask below = leaves - kOnes;
       cells[leaf] = end_.table.cell_of(logic<kA | (kB & ~kC)>(last.words[1], leaves, below));
-      amounts[leaf] = __vminu2(logic<kA & kB & ~kC>(open, leaves, below), kOnes);
+      amounts[leaf] = ones_where_set(logic<kA & kB & ~kC>(open, leaves, below));
       leaves &= below;
     }
+    // Once its leaves are done, the queen goes. In PTX because nvcc would emit two more instructions.
     asm("{ .reg .pred p; setp.eq.u32 p, %2, 0; selp.b32 %0, -1, %2, p; @p sub.u32 %1, %1, %3; }"
-        : "=r"(untried_), "+r"(node.words[1]) : "r"(leaves), "r"(queen));
+        : "=r"(untried_), "+r"(node.words[1])
+        : "r"(leaves), "r"(queen));
     refill();
     // The last step's atomics have returned by now, where this step's would stall the warp.
     drain();

@@ -33,6 +33,15 @@ __device__ T uniform(T value) {
 /// Returns `value`, which the compiler must then hold in a register. It would otherwise recompute it in every step.
 __device__ inline unsigned held(unsigned value) { return __shfl_sync(kAllLanes, value, lane()); }
 
+/// The same for a warp-uniform value, where the shuffle does no harm. See `uniform`.
+__device__ inline unsigned held_uniform(unsigned value) {
+#if __CUDA_ARCH__ >= 900
+  return uniform(lane() == 0 ? value : 0);
+#else
+  return value;
+#endif
+}
+
 using SharedAddress = std::uint32_t;
 
 /// The block's dynamic shared memory. kernel.cu has a picture of it.

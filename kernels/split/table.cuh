@@ -6,8 +6,8 @@
 
 namespace nqueens::cuda::split_gpu {
 
-/// A sweep's pair of tables: for each set of even columns, the number of placements that use it. The first table has the
-/// low half of each cell, and the second the high half.
+/// A sweep's pair of tables: for each set of even columns, the number of placements that use it. The first table has
+/// the low half of each cell, and the second the high half.
 ///
 /// A column set is passed in the high half of a word, as a PackedNode has it. The low half is ignored.
 class CellTable {
@@ -16,7 +16,7 @@ class CellTable {
       : geometry_(arguments.geometry),
         indexes_(arguments.indexes),
         index_(held(__cvta_generic_to_shared(dynamic_shared()))),
-        base_(shared_address(dynamic_shared())) {}
+        base_(held_uniform(__cvta_generic_to_shared(dynamic_shared()))) {}
 
   /// Where the warps' queues begin.
   [[nodiscard]] __device__ SharedAddress end() const { return base_ + geometry_.queues_offset(); }
@@ -65,16 +65,17 @@ class CellTable {
   const Geometry& geometry_;
   const CellIndex* indexes_;
   SharedAddress index_;
-  SharedAddress base_;  ///< The same address, in a form that ptxas can prove warp-uniform.
+  SharedAddress base_;  ///< The same address, in a uniform register, which an atomic can add for free.
 };
 
 /// Keeps the 16-bit counts of the cells from overflowing, as those of a wide board would.
 ///
-/// Every addition to a cell returns what the cell held, and a count cannot overflow without being seen in the upper half
-/// of its range. After each leaf pass:
+/// Every addition to a cell returns what the cell held, and a count cannot overflow without being seen in the upper
+/// half of its range. After each leaf pass:
 ///   - If a count was seen above an eighth of its range, the table is *crowded*. TableProduct moves it into 32-bit
 ///     counts in global memory, and the search goes on with empty cells.
-///   - If one was seen in the upper half, it may have overflowed. The block then repeats its task *carefully*: a leaf pass
+///   - If one was seen in the upper half, it may have overflowed. The block then repeats its task *carefully*: a leaf
+///   pass
 ///     takes so few nodes that no count can overflow, and the table is moved after every pass.
 ///
 /// Lives in shared memory.

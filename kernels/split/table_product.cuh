@@ -16,8 +16,8 @@ __device__ inline bool& overflowed() {
 /// Multiplies each table with its partners, in a weighted dot product, and keeps it for later ones. Both are linear, so
 /// a table may come in any number of parts.
 ///
-/// The tables that are kept wait in the block's global memory, in vectors of four 32-bit counts. A thread reads only the
-/// vectors that it wrote, so no fence is needed.
+/// The tables that are kept wait in the block's global memory, in vectors of four 32-bit counts. A thread reads only
+/// the vectors that it wrote, so no fence is needed.
 class TableProduct {
  public:
   std::uint64_t total = 0;
@@ -96,7 +96,8 @@ class TableProduct {
       });
     }
     total += sum;
-    // Two partners must add up in 32 bits. The largest count that is known, at n=29, is below 2^15.
+    // Two partners must add up in 32 bits, so a count must stay below 2^31, or less with the narrow cells of a test.
+    // The largest that pnqueens reports, at n=29, is below 2^15.
     if (all_bits >> (task_.cell_bits + 15) != 0 || total < sum) overflowed() = true;
   }
 

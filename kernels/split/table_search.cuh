@@ -125,13 +125,14 @@ __device__ inline PassStack& pass_stack() {
 
 class TableSearch {
  public:
-  __device__ TableSearch(const Geometry& geometry, const OpenRow* boards, const CellTable& table, uint4* lists)
-      : geometry_(geometry),
-        boards_(boards),
+  __device__ TableSearch(const Arguments& arguments, const CellTable& table, uint4* lists)
+      : geometry_(arguments.geometry),
+        boards_(arguments.open),
+        next_task_(arguments.next_task),
         table_(table),
         lists_(lists),
         warp_(uniform(threadIdx.x / kWarpSize)),
-        queues_(table.end() + kQueueBytesPerWarp * (threadIdx.x / kWarpSize)) {}
+        queues_(table.end() + kQueueBytesPerWarp * warp_) {}
 
   /// Searches one sweep, with the whole block. It calls `take()` whenever the table is crowded, and at the end.
   ///
@@ -147,6 +148,8 @@ class TableSearch {
       if (begins && threadIdx.x == 0) {
         lists_[0] = {spec.first_count != 0 ? sweep.columns : geometry_.columns_of(sweep), 0, 0, 0};
         pass_stack().begin(spec, geometry_);
+        // A task of a wide board takes many seconds, and nobody will read its total after a stop.
+        if (*next_task_ >= kNoMoreTasks) pass_stack().current.kind = CurrentPass::kDone;
       }
       if (clears) table_.reset(spec.second_count, sweep.half);
       __syncthreads();
@@ -207,6 +210,7 @@ class TableSearch {
 
   const Geometry& geometry_;
   const OpenRow* boards_;
+  const volatile std::uint32_t* next_task_;
   const CellTable& table_;
   uint4* lists_;
   int warp_;

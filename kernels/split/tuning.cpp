@@ -25,7 +25,7 @@ constexpr int kSchedulers = 4;
 /// Lists grow with the tables and with the block, so that each warp has enough work in a pass to pay for its draining.
 constexpr int kShortestList = 256;
 constexpr int kListNodesPerWarp = 2560;
-/// Room for tasks in a launch. Each row set needs its own task, so small ones can fill this before the work budget.
+/// Room for tasks in a launch. Each chain needs its own task, so small ones can fill this before the work budget.
 constexpr int kMostTasksPerBlock = 12;
 constexpr int kLeastRoomForTasks = 1024;
 /// The most SearchSpecs in a launch. The host writes them in milliseconds, so the GPU never waits long for its first
@@ -124,6 +124,8 @@ std::string spell_out(const Geometry& geometry) {
 Tuning tune(int n, const Gpu& gpu, bool tracks) {
   start(gpu);
   Geometry board{.n = n, .track_slices = tracks ? std::max(n / 2, 1) : 1, .windows = kMostWindows};
+  // A task has at least one track, and on these boards a whole one takes seconds.
+  if (gpu.drives_display && board.even_columns() == kPackedColumns) board.track_slices = 1;
   board.most_cells = static_cast<int>(sets_of(board.even_columns(), board.even_columns() / 2));
   int threads = 0;
   int halves = 0;
@@ -158,6 +160,7 @@ Tuning tune(int n, const Gpu& gpu, bool tracks) {
 }
 
 std::vector<std::string> tunings_to_try(int n, const Gpu& gpu, bool tracks) {
+  // All have the usual windows and halves, on which the tracks depend, so that they can be timed on one sample.
   const Tuning usual = tune(n, gpu, tracks);
   std::vector<std::string> tunings{spell_out(usual.geometry)};
   if (usual.overridden) return tunings;

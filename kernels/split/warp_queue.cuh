@@ -29,7 +29,7 @@ class WarpQueue {
   static constexpr int kBytes = kWords * kPlane;
 
   __device__ explicit WarpQueue(SharedAddress floor)
-      : full_(uniform(floor + kStride * kWarpSize)), top_(full_ - kStride * kWarpSize) {}
+      : full_(held_uniform(floor + kStride * kWarpSize)), top_(full_ - kStride * kWarpSize) {}
 
   __device__ void push(bool alive, const Mask (&words)[kWords]) {
     const unsigned pushing = __ballot_sync(kAllLanes, alive);

@@ -58,11 +58,11 @@ struct alignas(16) CellIndex {
 
 constexpr int index_number(int queens, Half half) { return 3 * queens + static_cast<int>(half); }
 
-/// One search that adds to a colour's tables for some consecutive slices of a track. Each of those has a *window* of the
-/// even columns, which lies one column higher than that of the slice before.
+/// One search that adds to a colour's tables for some consecutive slices of a track. Each of those has a *window* of
+/// the even columns, which lies one column higher than that of the slice before.
 ///
-/// With Half::kBoth it searches the columns of all its windows. Otherwise it searches that half of the first window, and
-/// the later windows take those of its placements that they hold.
+/// With Half::kBoth it searches the columns of all its windows. Otherwise it searches that half of the first window,
+/// and the later windows take those of its placements that they hold.
 struct alignas(8) Sweep {
   Mask columns;              ///< Of the first class, as RowOrder numbers them in the first window.
   std::uint8_t first_slice;  ///< Within the track.
@@ -134,7 +134,7 @@ struct BlockTask {
 /// What stays the same for every launch of an engine.
 struct Geometry {
   int n;
-  int track_slices;  ///< The most in a track. It does not depend on a setting, so all settings have the same tracks.
+  int track_slices;  ///< The most in a track.
   bool halved;       ///< Whether every sweep has only one Half, and so needs half the shared memory.
   int windows;       ///< The most whose columns one sweep searches. It is 1 if `halved`.
   int threads;
@@ -170,7 +170,9 @@ struct Geometry {
 
   /// A block's global memory starts with this many uint4 for TableProduct. Each cell has one word for its label, and
   /// one for each slot of each slice.
-  [[nodiscard]] constexpr int product_entries() const { return (most_cells + 3) / 4 * (1 + kTableSlots * track_slices); }
+  [[nodiscard]] constexpr int product_entries() const {
+    return (most_cells + 3) / 4 * (1 + kTableSlots * track_slices);
+  }
 
   /// The root of the search and the lists follow.
   [[nodiscard]] constexpr std::size_t scratch_entries() const {

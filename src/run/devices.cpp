@@ -74,6 +74,10 @@ Worker cpu_worker(const Assignment& assignment, WorkerOptions options) {
   return worker;
 }
 
+/// A task of `split` takes up to 16 s at n=32 on a simulated H100, and older GPUs are several times slower.
+constexpr int kFirstBoardWithLongTasks = 30;
+constexpr double kLongTaskSeconds = 90;
+
 Worker gpu_worker(const Assignment& assignment, const cuda::Gpu& gpu, WorkerOptions options) {
   Config config = assignment.config;
   if (options.checked) {
@@ -86,7 +90,8 @@ Worker gpu_worker(const Assignment& assignment, const cuda::Gpu& gpu, WorkerOpti
           .make_engine = [job = assignment.job, config, gpu] { return make_engine(*job, config, gpu); },
           .speed = assignment.speed_of({{gpu}}),
           .batch_seconds = kGpuBatchSeconds,
-          .timeout = options.timeout};
+          .timeout = options.timeout,
+          .longest_task = assignment.job->board.size() >= kFirstBoardWithLongTasks ? kLongTaskSeconds : 0};
 }
 
 }  // namespace

@@ -176,12 +176,13 @@ void Dispatcher::leave(WorkerState& worker) {
 }
 
 bool Dispatcher::holds_up_the_rest(const WorkerState& worker) const {
-  if (worker.in_hand_.empty() || worker.batch_age_ < timing_.takeover || worker.advanced_ > worker.in_hand_cost_ / 2) {
+  const double takeover = timing_.takeover + worker.longest_task;
+  if (worker.in_hand_.empty() || worker.batch_age_ < takeover || worker.advanced_ > worker.in_hand_cost_ / 2) {
     return false;
   }
   // A unit may just be far costlier than was thought. So a worker that has shown its speed and still advances keeps its
   // batch, and no unit is taken over twice.
-  if (worker.speed_measured_ && worker.standstill_ < timing_.takeover) return false;
+  if (worker.speed_measured_ && worker.standstill_ < takeover) return false;
   if (std::ranges::any_of(worker.held_units(), [&](const Unit& unit) { return taken_over_.contains(unit.id); })) {
     return false;
   }
@@ -199,7 +200,7 @@ void Dispatcher::inspect(WorkerState& worker, double elapsed) {
   worker.standstill_ = moved ? 0 : worker.standstill_ + elapsed;
   worker.batch_age_ += elapsed;
   const bool starting = worker.phase_ == WorkerState::Phase::kStarting;
-  if (worker.silence_ > worker.timeout * (starting ? kStartingTimeouts : 1)) {
+  if (worker.silence_ > worker.timeout * (starting ? kStartingTimeouts : 1) + worker.longest_task) {
     dismiss(worker, fmt::format("it hangs, with no answer for {:.0f} s", worker.silence_));
   } else if (holds_up_the_rest(worker)) {
     for (const Unit& unit : worker.held_units()) taken_over_.insert(unit.id);

@@ -36,6 +36,8 @@ struct Worker {
   bool likes_neighbours = false;
   /// The seconds without a sign of life after which the device counts as hung.
   double timeout = std::numeric_limits<double>::infinity();
+  /// The seconds for which a healthy device may show no progress. Every limit on its time is that much longer.
+  double longest_task = 0;
 };
 
 struct UnitValue {

@@ -36,6 +36,7 @@ if(gpusim)
   add_library(device_model OBJECT ../../bench/device_model.cpp ../../bench/task_nodes.cpp)
   target_link_libraries(device_model PUBLIC nqueens_run)
   target_link_options(device_model INTERFACE LINKER:--wrap=nanosleep)
+  set_target_properties(device_model PROPERTIES UNITY_BUILD OFF)
   nqueens_warnings(device_model)
   nqueens_test(rtx5090_model SOURCES device_model_test.cpp USES device_model SIMULATED
     ENVIRONMENT GPUSIM_CC=12.0 GPUSIM_SMS=170)

@@ -60,7 +60,8 @@ std::string split_twelve() {
 
 std::string widest_ring() {
   const Gpu gpu = find_gpus().gpus.at(0);
-  test::check_known([&](const Job& job) { return split::gpu_method().make_engine(job, {}, gpu, {}); }, test::kRings, {0xf0f0f0f});
+  test::check_known([&](const Job& job) { return split::gpu_method().make_engine(job, {}, gpu, {}); }, test::kRings,
+                    {0xf0f0f0f});
   return testing::Test::HasFailure() ? "wrong" : "right";
 }
 
@@ -97,11 +98,8 @@ class CrowdedCell final : public Feed {
     const split_gpu::SearchSpec spec{.pass_rows = static_cast<std::uint32_t>(queens_ - split_gpu::kPackedRows),
                                      .tables = {{.slot = 0}},
                                      .second_count = static_cast<std::uint8_t>(queens_)};
-    const split_gpu::BlockTask task{.first_cell = catalogue_.cells_of(queens_).first,
-                                    .specs = 1,
-                                    .tracks = 1,
-                                    .cells = 1,
-                                    .cell_bits = cell_bits_};
+    const split_gpu::BlockTask task{
+        .first_cell = catalogue_.cells_of(queens_).first, .specs = 1, .tracks = 1, .cells = 1, .cell_bits = cell_bits_};
     launch.segments.push_back({.totals = static_cast<std::size_t>(tuning_.geometry.threads)});
     launch.whole_units = 1;
     launcher_.prepare({&task, 1}, {&spec, 1}, input, launch);

@@ -94,7 +94,8 @@ TEST(SplitOnGpu, TransposedGivesKnownRings) {
 TEST(SplitOnGpu, CountsAnyBoard) { test::check_boards(gpu_engine, 10); }
 
 TEST(SplitOnGpu, GivesTheCpusValueForEveryUnitOfABoard) {
-  for (const Board& board : {Board(11).block({0, 0}), Board(13).place({9, 2}), Board(16).place({6, 6}).block({15, 15}).block({14, 14})}) {
+  for (const Board& board :
+       {Board(11).block({0, 0}), Board(13).place({9, 2}), Board(16).place({6, 6}).block({15, 15}).block({14, 14})}) {
     const Job job = split::make_job(board);
     EXPECT_EQ(on_gpu(job), on_cpu(job));
   }
@@ -137,7 +138,8 @@ TEST(SplitOnGpu, RingsMayBeCutAnywhereOrNotShared) {
 }
 
 TEST(SplitOnGpu, WindowsAndPairsGiveTheValuesOfUnsharedSearches) {
-  for (const Job& job : {split::make_job(12), split::make_job(13), split::make_job(13, true), split::make_job(14, true)}) {
+  for (const Job& job :
+       {split::make_job(12), split::make_job(13), split::make_job(13, true), split::make_job(14, true)}) {
     const std::vector<Count> unshared = on_gpu(job, tune(job.board.size(), gpu()), {.share_tables = false});
     for (const char* overrides : {"split.windows=1", "split.windows=2", "split.windows=3", "split.halves=1"}) {
       EXPECT_EQ(on_gpu(job, overrides), unshared) << overrides;
@@ -165,7 +167,7 @@ TEST(SplitOnGpu, GroupsOfRowSetsGiveTheCpusUnits) {
 }
 
 TEST(SplitOnGpu, CellsOfAFewBitsGiveTheSameValues) {
-  for (const Job& job : {part_job(20, Part::kRing, {0x26d, 0x5eb}), some_units(split::make_job(19), 3)}) {
+  for (const Job& job : {part_job(20, Part::kRing, {0x3bdf}), some_units(split::make_job(19), 3)}) {
     const std::vector<Count> expected = on_cpu(job);
     for (const auto& [bits, overrides] : {std::pair{1, ""}, {3, "split.halves=1"}, {6, "split.list=256"}}) {
       Tuning tuning = tune(job.board.size(), gpu_with(overrides));

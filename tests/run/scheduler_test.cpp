@@ -255,6 +255,19 @@ TEST_F(Scheduler, DropsAWorkerThatHangs) {
   released.open();
 }
 
+TEST_F(Scheduler, WaitsForAWorkerWhoseTasksAreLong) {
+  Worker silent = worker("any", [](const Unit& unit, const Control& control) {
+    if (unit.id == 1) pause(0.3, control.stop);
+    return right_value(unit, control);
+  });
+  silent.timeout = 0.05;
+  silent.longest_task = 1e6;
+  Timing timing = kQuick;
+  timing.takeover = 0.05;
+  EXPECT_EQ(run(40, std::vector(2, silent), timing).total, 820);
+  EXPECT_EQ(warnings.find("dropped"), std::string::npos) << warnings;
+}
+
 TEST_F(Scheduler, TakesOverFromAWorkerThatCrawls) {
   const Gate started;
   const auto crawls = [&](const Unit&, const Control& control) {

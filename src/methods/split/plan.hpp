@@ -33,8 +33,9 @@ struct Table {
   [[nodiscard]] constexpr Mask second_rows() const { return rows ^ first_rows(); }
 };
 
-/// Equal for two sets of rows, below row 63, that a shift by an even distance or a reflection about a row turns into each
-/// other. Such a move keeps one colour's queens apart, on their colour and in their columns, so it keeps their table.
+/// Equal for two sets of rows, below row 63, that a shift by an even distance or a reflection about a row turns into
+/// each other. Such a move keeps one colour's queens apart, on their colour and in their columns, so it keeps their
+/// table.
 constexpr std::uint64_t shape_of(std::uint64_t rows) {
   if (rows == 0) return 0;
   const auto lowered = [](std::uint64_t set) { return set >> (std::countr_zero(set) & ~1); };

@@ -137,7 +137,8 @@ class RingCutter {
       while (following < next_ && steps_[following]->side != side) ++following;
       const bool pairs = following < next_ && can_pair(own, steps_[following]->exchange);
       latest[side] = {chain.specs.size(), 0};
-      SearchSpec& spec = chain.specs.emplace_back(make_spec(own, pairs ? steps_[following]->exchange : std::nullopt, passes_));
+      SearchSpec& spec =
+          chain.specs.emplace_back(make_spec(own, pairs ? steps_[following]->exchange : std::nullopt, passes_));
       spec.tables[0].slot = 2 * side;
       if (pairs) spec.tables[1].slot = 2 * side + 1;
     };
@@ -233,6 +234,9 @@ class RingCutter {
 
 // Row sets. Member 2a + e of a group has its odd swap if a is 1, and its even swap if e is 1.
 
+constexpr int kMembers = 4;
+static_assert(kMembers <= kMostWeights && kMembers <= kTableSlots);
+
 Mask member_of(const Group& group, int member) {
   return group.rows ^ (member % 2 == 1 ? group.even_swap : 0) ^ (member / 2 == 1 ? group.odd_swap : 0);
 }
@@ -249,9 +253,10 @@ std::vector<SearchSpec> search_members(const Group& group, Mask members, int n, 
       const int second = first | (white ? 1 : 2);
       const Table table{colour, white ? member_of(group, first) : complement(member_of(group, first), n)};
       std::optional<Exchange> exchange;
-      if (second != first && contains(rest, second) && size_of(table.second_rows()) >= 2) {
+      if (second != first && contains(rest, second)) {
         exchange = {lowest_position(swap & table.rows), lowest_position(swap & ~table.rows)};
       }
+      if (!can_pair(table, exchange)) exchange.reset();
       SearchSpec& spec = specs.emplace_back(make_spec(table, exchange, passes));
       for (int index = 0; index < (exchange ? 2 : 1); ++index) {
         const auto member = static_cast<std::uint8_t>(index == 0 ? first : second);
@@ -290,8 +295,11 @@ std::vector<Group> group_row_sets(std::vector<Mask> row_sets, const split::Board
   Mask varying = 0;
   for (const Mask rows : row_sets) varying |= rows ^ row_sets.front();
   std::vector<Waiting> waiting(varying + 1);
-  for (const Mask rows : row_sets) waiting[rows & varying] = {rules.rows_factor(rows), static_cast<float>(costs.cost(rows))};
-  const auto at = [&](const Group& group, int member) -> Waiting& { return waiting[member_of(group, member) & varying]; };
+  for (const Mask rows : row_sets)
+    waiting[rows & varying] = {rules.rows_factor(rows), static_cast<float>(costs.cost(rows))};
+  const auto at = [&](const Group& group, int member) -> Waiting& {
+    return waiting[member_of(group, member) & varying];
+  };
 
   std::vector<Rated<Group>> shapes;
   for (const auto& [even_rating, even] : list_swaps(split::even_part(varying))) {
@@ -307,7 +315,7 @@ std::vector<Group> group_row_sets(std::vector<Mask> row_sets, const split::Board
   for (const Mask rows : row_sets) {
     const Waiting own = waiting[rows & varying];
     if (own.factor == 0) continue;
-    Rated<Group> best{INFINITY, {}};
+    Rated<Group> best{INFINITY, {rows}};
     for (auto [rating, group] : shapes) {
       if (rating >= best.first) break;
       group.rows = rows;
@@ -318,7 +326,7 @@ std::vector<Group> group_row_sets(std::vector<Mask> row_sets, const split::Board
       rating += 2 * kMaxSize * std::abs(at(group, 3).cost - own.cost) / (at(group, 3).cost + own.cost);
       if (rating < best.first) best = {rating, group};
     }
-    for (int member = 0; member < kMostWeights; ++member) at(best.second, member).factor = 0;
+    for (int member = 0; member < kMembers; ++member) at(best.second, member).factor = 0;
     groups.push_back(best.second);
   }
   return groups;
@@ -350,14 +358,16 @@ std::vector<Chain> ChainMaker::chains_of(const Group& group) const {
     return chains;
   }
   const std::vector<split::Plan> plans = costs_.plans(group.rows, share_tables_);
-  for (const split::Plan& plan : plans) add_ring(plan, costs_.cost(group.rows) / static_cast<double>(plans.size()), chains);
+  for (const split::Plan& plan : plans)
+    add_ring(plan, costs_.cost(group.rows) / static_cast<double>(plans.size()), chains);
   return chains;
 }
 
 void ChainMaker::add_ring(const split::Plan& plan, double cost, std::vector<Chain>& chains) const {
   const double member_cost = cost / std::max(1, plan.member_count);
   const int listing = catalogue_.listing_for(plan.weights);
-  const double track_cost = member_cost / std::max(1U, catalogue_.tracks_of(listing, plan.slice_size, plan.weights).count);
+  const double track_cost =
+      member_cost / std::max(1U, catalogue_.tracks_of(listing, plan.slice_size, plan.weights).count);
   const double most_members = std::clamp<double>(most_track_cost_ / track_cost, kShortestChain, kMaxSize);
   for (RingCutter cutter(passes_, plan); !cutter.done();) {
     Chain& chain = chains.emplace_back(Chain{.weights = {plan.weights}, .multiplier = plan.multiplier});
@@ -366,12 +376,13 @@ void ChainMaker::add_ring(const split::Plan& plan, double cost, std::vector<Chai
   }
 }
 
-/// The members differ in rank, and so in the tracks that they want. Each run of tracks gets a chain for those that want it.
+/// The members differ in rank, and so in the tracks that they want. Each run of tracks gets a chain for those that want
+/// it.
 void ChainMaker::add_row_sets(const Group& group, std::vector<Chain>& chains) const {
   const int n = rules_.n;
   Chain common;
   int listing = 0;
-  for (int member = 0; member < kMostWeights; ++member) {
+  for (int member = 0; member < kMembers; ++member) {
     const split::Plan plan = costs_.plans(member_of(group, member), true).front();
     common.weights.push_back(plan.weights);
     common.multiplier = plan.multiplier;
@@ -379,10 +390,10 @@ void ChainMaker::add_row_sets(const Group& group, std::vector<Chain>& chains) co
     listing = std::max(listing, catalogue_.listing_for(plan.weights));
   }
 
-  std::array<Range, kMostWeights> wanted{};
-  std::array<double, kMostWeights> track_costs{};
+  std::array<Range, kMembers> wanted{};
+  std::array<double, kMembers> track_costs{};
   std::vector<std::uint32_t> edges;
-  for (int member = 0; member < kMostWeights; ++member) {
+  for (int member = 0; member < kMembers; ++member) {
     if ((member % 2 == 1 && group.even_swap == 0) || (member / 2 == 1 && group.odd_swap == 0)) continue;
     const Mask rows = member_of(group, member);
     const Range tracks = catalogue_.tracks_of(listing, common.slice_size, common.weights[member]);
@@ -400,7 +411,7 @@ void ChainMaker::add_row_sets(const Group& group, std::vector<Chain>& chains) co
     Chain& chain = chains.emplace_back(common);
     chain.tracks = {edges[index - 1], edges[index] - edges[index - 1]};
     Mask members = 0;
-    for (int member = 0; member < kMostWeights; ++member) {
+    for (int member = 0; member < kMembers; ++member) {
       if (chain.tracks.first - wanted[member].first >= wanted[member].count) continue;
       members |= bit(member);
       chain.cost += track_costs[member] * chain.tracks.count;

@@ -250,7 +250,8 @@ class ProbeMaker {
           }
           if (count == 0) continue;
           largest_count_ = std::max(largest_count_, count);
-          const std::uint64_t partners = kept_[use.partners[0]].at(slice)[cell] + kept_[use.partners[1]].at(slice)[cell];
+          const std::uint64_t partners =
+              kept_[use.partners[0]].at(slice)[cell] + kept_[use.partners[1]].at(slice)[cell];
           total += count * (partners + 1) * weight_of(task, use.weights, cells[cell]);
         }
       }

@@ -100,7 +100,7 @@ void TrackSampler::thin(std::size_t group, Chain& chain) {
     chain = {};
     return;
   }
-  // At least three searches, so that there is a product by which to compare two settings.
+  // At least three searches, so that there is usually a product by which to compare two settings.
   const double share = drawn_[group].share;
   const auto all = static_cast<double>(chain.specs.size());
   const double kept = std::min(all, std::max(3.0, std::ceil(all * std::max(share, kTaskNodes * tracks / chain.cost))));
@@ -121,7 +121,7 @@ JobContext::JobContext(const Job& whole_job, bool share, const Tuning& gpu_tunin
     : job{whole_job.board, whole_job.scheme},
       tuning(gpu_tuning),
       sample(wanted),
-      catalogue(job, share, tuning.geometry),
+      catalogue(job, share, tuning.geometry, sample.has_value()),
       chains(job, share, tuning, catalogue) {}
 
 BlockTask JobContext::task_for(const Chain& chain) const {

@@ -12,6 +12,20 @@ namespace {
 /// On an odd board. Twice as many would save under 1% of the search.
 constexpr int kListings = 12;
 
+/// Sorts the placements of each sweep by their highest column. Half::kWithout finds those that stay below the first
+/// window's last column, and Half::kWith of each window finds those that end in its last column. So no placement is
+/// found twice, however many windows there are, and no search has more columns than one window.
+std::vector<Sweep> in_halves(const std::vector<Sweep>& sweeps) {
+  std::vector<Sweep> halves;
+  for (Sweep sweep : sweeps) {
+    halves.emplace_back(sweep).half = Half::kWithout;
+    for (; sweep.windows > 0; sweep.columns >>= 1, ++sweep.first_slice, --sweep.windows) {
+      halves.push_back({sweep.columns, sweep.first_slice, sweep.windows, sweep.windows, Half::kWith});
+    }
+  }
+  return halves;
+}
+
 class TrackLister {
  public:
   TrackLister(const Geometry& geometry, bool twins, const std::function<bool(Mask)>& may_join)
@@ -23,9 +37,9 @@ class TrackLister {
     std::vector<ListedTrack> tracks;
     for (Mask slice = 0; slice < bit(width_); ++slice) {
       while (!listed_[slice]) {
-        for (const Mask member : tracks.emplace_back(best_track_near(slice)).slices) {
-          listed_[member] = listed_[twin_of(member)] = true;
-        }
+        ListedTrack& track = tracks.emplace_back(best_track_near(slice));
+        for (const Mask member : track.slices) listed_[member] = listed_[twin_of(member)] = true;
+        if (geometry_.halved) track = {track.slices, in_halves(track.white), in_halves(track.black)};
       }
     }
     return tracks;
@@ -36,7 +50,8 @@ class TrackLister {
 
   [[nodiscard]] Mask twin_of(Mask slice) const {
     if (!twins_) return slice;
-    return geometry_.n % 2 == 1 ? reversed(slice, width_) : split::pack_odd(split::twin_of(split::unpack_odd(slice), geometry_.n));
+    return geometry_.n % 2 == 1 ? reversed(slice, width_)
+                                : split::pack_odd(split::twin_of(split::unpack_odd(slice), geometry_.n));
   }
 
   /// Of the tracks that start at a rotation of `slice`, the longest, and then the one with the fewest sweeps.
@@ -106,19 +121,26 @@ std::vector<Range> concatenate(const std::vector<std::vector<T>>& groups, std::v
   return ranges;
 }
 
-/// Appends the sweeps to `all`, and returns its new size.
-///
-/// Halves sort a sweep's placements by their highest column. Half::kWithout finds those that stay below the first
-/// window's last column, and Half::kWith of each window finds those that end in its last column. So no placement is found
-/// twice, however many windows there are, and no search has more columns than one window.
-std::uint32_t append(const std::vector<Sweep>& some, bool halved, std::vector<Sweep>& all) {
-  for (Sweep sweep : some) {
-    all.emplace_back(sweep).half = halved ? Half::kWithout : Half::kBoth;
-    for (; halved && sweep.windows > 0; sweep.columns >>= 1, ++sweep.first_slice, --sweep.windows) {
-      all.push_back({sweep.columns, sweep.first_slice, sweep.windows, sweep.windows, Half::kWith});
+std::uint32_t append(const std::vector<Sweep>& some, std::vector<Sweep>& all) {
+  all.insert(all.end(), some.begin(), some.end());
+  return static_cast<std::uint32_t>(all.size());
+}
+
+/// For a sample, which wants short tasks: a track for each slice, with the halves that are searched in its window. They
+/// take as long as the whole tracks, but fill other tables.
+std::vector<ListedTrack> cut_into_slices(const std::vector<ListedTrack>& tracks) {
+  std::vector<ListedTrack> slices;
+  for (const ListedTrack& track : tracks) {
+    const std::size_t first = slices.size();
+    slices.insert(slices.end(), track.slices.size(), {.slices = {track.slices.front()}});
+    for (const auto colour : {&ListedTrack::white, &ListedTrack::black}) {
+      for (const Sweep& sweep : track.*colour) {
+        std::vector<Sweep>& own = slices[first + sweep.first_slice].*colour;
+        own.push_back({sweep.columns, 0, 1, static_cast<std::uint8_t>(own.empty() ? 0 : 1), sweep.half});
+      }
     }
   }
-  return static_cast<std::uint32_t>(all.size());
+  return slices;
 }
 
 }  // namespace
@@ -127,7 +149,7 @@ std::vector<ListedTrack> list_tracks(const Geometry& geometry, bool twins, const
   return TrackLister(geometry, twins, may_join).list();
 }
 
-Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry)
+Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry, bool for_sample)
     : surplus_(geometry.n % 2) {
   const int n = geometry.n;
   const split::BoardRules board(job.board);
@@ -147,12 +169,15 @@ Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry
   }
   for (std::size_t listing = 0; listing <= bounds_.size(); ++listing) {
     const auto may_join = [&](Mask columns) {
-      if (listing == bounds_.size() || columns == reversed(columns, n)) return rings;
+      if (n % 2 == 0) return rings;
+      // A slice that is its own mirror image counts once, where the others count twice.
+      if (listing == bounds_.size() || columns == reversed(columns, n)) return false;
       const Mask key = split::odd_key(weighting, columns, n);
       return transposed ? key <= bounds_[listing] : key >= bounds_[listing];
     };
     std::vector<std::vector<Track>> unsorted(n / 2 + 1);
-    for (const ListedTrack& listed : list_tracks(geometry, rings || mirrors, may_join)) {
+    const std::vector<ListedTrack> whole = list_tracks(geometry, rings || mirrors, may_join);
+    for (const ListedTrack& listed : for_sample&& geometry.halved ? cut_into_slices(whole) : whole) {
       const Mask columns = split::unpack_odd(listed.slices.front());
       const int factor = board.slice_factor(mirrors ? std::min(columns, reversed(columns, n)) : columns);
       if (factor == 0) continue;
@@ -160,8 +185,8 @@ Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry
           {.key = split::odd_key(weighting, columns, n),
            .columns = static_cast<std::uint16_t>(listed.slices.front()),
            .factor = static_cast<std::uint8_t>(factor),
-           .sweep_edges = {static_cast<std::uint32_t>(sweeps.size()), append(listed.white, geometry.halved, sweeps),
-                           append(listed.black, geometry.halved, sweeps)}});
+           .sweep_edges = {static_cast<std::uint32_t>(sweeps.size()), append(listed.white, sweeps),
+                           append(listed.black, sweeps)}});
     }
     for (std::vector<Track>& of_size : unsorted) std::ranges::stable_sort(of_size, std::greater{}, &Track::key);
     tracks_by_size_.push_back(concatenate(unsorted, tracks));

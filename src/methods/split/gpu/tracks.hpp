@@ -33,11 +33,11 @@ using OpenRows = std::array<OpenRow, kMaxSize>;
 /// The open squares, tracks and cells of a board, listed once, so that a task names its own by two ranges. Tracks are
 /// sorted by size and then by falling key, and cells by size and then by rising mask.
 ///
-/// On an odd board the slices of a track differ in their keys, so a row set may want only some of them. There the slices
-/// are listed several times. In each *listing*, only those whose keys lie beyond its bound share tracks.
+/// On an odd board the slices of a track differ in their keys, so a row set may want only some of them. There the
+/// slices are listed several times. In each *listing*, only those whose keys lie beyond its bound share tracks.
 class Catalogue : public BoardData {
  public:
-  Catalogue(const Job& job, bool share_tables, const Geometry& geometry);
+  Catalogue(const Job& job, bool share_tables, const Geometry& geometry, bool for_sample = false);
 
   /// The first listing in which these weights are the same all along each track. All later ones will do too.
   [[nodiscard]] int listing_for(const split::Weights& weights) const;
@@ -53,8 +53,8 @@ class Catalogue : public BoardData {
   std::uint32_t add_start_of_track(std::size_t track, int slices, int first_slice);
 
  private:
-  int surplus_;  ///< How many more even columns than odd ones the white queens have.
-  std::vector<Mask> bounds_;  ///< Of all listings but the last.
+  int surplus_;                                     ///< How many more even columns than odd ones the white queens have.
+  std::vector<Mask> bounds_;                        ///< Of all listings but the last.
   std::vector<std::vector<Range>> tracks_by_size_;  ///< For each listing.
   std::vector<Range> cells_by_size_;
 };
