@@ -15,7 +15,7 @@ namespace split_gpu = cuda::split_gpu;
 constexpr int kPathsPerDfsTask = 16;
 // Nodes of `split` count by the time that they take, relative to one in the middle of the leaf pass. Any weights would
 // do, but true ones make a sample's time for a node vary least.
-constexpr double kListedNodeCost = 2;  ///< For one that is written to a list or read from one.
+constexpr double kListedNodeCost = 3;  ///< For one that is written to a list or read from one.
 constexpr double kLeafStepCost = 1.4;  ///< For a queen in the last row but one, and up to two leaves.
 constexpr double kCellCost = 2;
 

@@ -8,7 +8,7 @@
 //       for each sweep of its colour                   TableSearch::run      table_search.cuh
 //
 //         the root: no queen yet
-//           |  triple passes, up to 4 rows each        run_triple_pass       triple_pass.cuh
+//           |  triple passes, up to 5 rows each        run_triple_pass       triple_pass.cuh
 //           v
 //         lists of triples, in global memory
 //           |  the packing pass, 0 to 2 rows           run_packing_pass      packed_rows.cuh
@@ -38,7 +38,7 @@
 //   | CellIndex  | a cell for each set E of even     | queues of | ... | queues of |
 //   |            | columns, with two 16-bit counts   | warp 0    |     | last warp |
 //   +------------+-----------------------------------+-----------+-----+-----------+
-//                  4 B a cell, up to 54 KB             2,048 B each
+//                  4 B a cell, up to 54 KB             2,304 B each
 //
 // E has 16 bits. To find its cell, the high byte is looked up and the low byte is added. The cells of n=31 and 32 would
 // take 71 KB, which is too far for CellIndex and on most GPUs too much, so there a sweep searches one Half of them at a

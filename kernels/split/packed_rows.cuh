@@ -145,12 +145,12 @@ struct LeafPassFrom<2> {
 
 template <int kRows>
 struct PackingFrom {
-  using Row = PackedRow<kRows, QueuedRow<typename PackingFrom<kRows - 1>::Row>>;
+  using Below = QueuedRow<PackedRow<kRows, typename PackingFrom<kRows - 1>::Below>>;
 };
 
 template <>
-struct PackingFrom<kLeafPassRows + 1> {
-  using Row = PackedRow<kLeafPassRows + 1, ToList>;
+struct PackingFrom<kLeafPassRows> {
+  using Below = ToList;
 };
 
 /// Packs the triples of `input`, which have min(rows, kPackedRows) rows left, and writes their descendants with
@@ -158,24 +158,14 @@ struct PackingFrom<kLeafPassRows + 1> {
 template <int kRows = kPackedRows>
 __device__ __forceinline__ void run_packing_pass(int rows, ListReader input, Mask all_columns, const RowOrder& order,
                                                  const ListWriter& output, SharedAddress queues) {
-  const auto packed = [&](uint4 listed) {
-    return PackedNode<kRows>::of({listed.x, listed.y, listed.z}, rows, all_columns, order);
-  };
-  if constexpr (kRows == kLeafPassRows) {
+  if (kRows == kLeafPassRows || rows >= kRows) {
+    typename PackingFrom<kRows>::Below below(order, output, queues);
     input.for_each([&](bool present, uint4 listed) {
-      const PackedNode<kRows> node = packed(listed);
-      output.push(present & node.alive(), node.words);
+      const auto node = PackedNode<kRows>::of({listed.x, listed.y, listed.z}, rows, all_columns, order);
+      below.push(present & node.alive(), node.words);
     });
-  } else if (rows >= kRows) {
-    // Packing is too slow for the few lanes that are idle in one step, so all lanes take new nodes together.
-    typename PackingFrom<kRows>::Row top(order, output, queues);
-    input.for_each([&](bool present, uint4 listed) {
-      top.node = packed(listed);
-      if (!(present & top.node.alive())) top.node.words[top.node.kNext] = 0;
-      while (!__all_sync(kAllLanes, top.node.idle())) top.template step<false>([] {});
-    });
-    top.drain();
-  } else {
+    below.drain();
+  } else if constexpr (kRows > kLeafPassRows) {
     run_packing_pass<kRows - 1>(rows, input, all_columns, order, output, queues);
   }
 }

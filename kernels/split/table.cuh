@@ -31,8 +31,8 @@ class CellTable {
   /// Any set gives some cell of the table. __dp4a picks, scales and adds a byte in one
   /// instruction, which does not run on the busy logic pipe.
   [[nodiscard]] __device__ SharedAddress cell_of(Mask columns) const {
-    const unsigned start = at<std::uint16_t>(__dp4a(columns, 2U << 24, index_));
-    return base_ + sizeof(CellIndex) + __dp4a(columns, 4U << 16, start);
+    const unsigned start = at<std::uint16_t>(__dp4a(columns, high_factor_, index_));
+    return base_ + sizeof(CellIndex) + __dp4a(columns, low_factor_, start);
   }
 
   [[nodiscard]] __device__ unsigned counts(Mask columns) const { return at<unsigned>(cell_of(columns)); }
@@ -64,6 +64,9 @@ class CellTable {
 
   const Geometry& geometry_;
   const CellIndex* indexes_;
+  // For __dp4a: the sizes of an entry of the index and of a cell, each in the byte that it multiplies.
+  unsigned high_factor_ = held_uniform(2 << 24);
+  unsigned low_factor_ = held_uniform(4 << 16);
   SharedAddress index_;
   SharedAddress base_;  ///< The same address, in a uniform register, which an atomic can add for free.
 };

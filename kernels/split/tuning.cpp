@@ -15,9 +15,9 @@ namespace {
 
 // No real GPU has confirmed these numbers, so a long count tries other block sizes: see tunings_to_try.
 
-/// Use the smallest block that keeps this many warps resident, which is all that the registers allow: each warp of a
-/// block pays to drain its queues in every pass, and waits at the block's barriers.
-constexpr int kEnoughWarps = kMostThreads / kWarpSize;
+/// Use the smallest block that keeps this many warps resident: each warp of a block pays to drain its queues in every
+/// pass, and waits at the block's barriers. Large tables gain from all the warps that the registers allow.
+constexpr int enough_warps(int n) { return n <= 25 ? 20 : kMostThreads / kWarpSize; }
 /// More windows are faster, but need more shared memory. Give up only as many as keeps this many warps resident.
 constexpr int kLeastWarps = 12;
 /// The warps of a block get equal work, so one that gives a scheduler more warps than the others holds up all of them.
@@ -76,7 +76,7 @@ std::vector<Tuning> list_blocks(Geometry geometry, const Gpu& gpu) {
 Tuning choose_block(const Geometry& board, int threads, const Gpu& gpu) {
   Tuning best;
   for (const Tuning& block : list_blocks(board, gpu)) {
-    const int warps = std::min(resident_warps(block), kEnoughWarps);
+    const int warps = std::min(resident_warps(block), enough_warps(board.n));
     const bool better = best.blocks_per_sm == 0 || resident_warps(best) / kSchedulers < warps / kSchedulers;
     if (threads == 0 ? better : block.geometry.threads == threads) best = block;
   }

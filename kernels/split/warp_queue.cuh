@@ -6,6 +6,8 @@
 // row's queue. Every step thus has 32 useful lanes, and code specialised for its row.
 #pragma once
 
+#include <utility>
+
 #include "kernels/split/shared_memory.cuh"
 
 namespace nqueens::cuda::split_gpu {
@@ -98,6 +100,9 @@ struct ListReader {
   template <typename Row>
   __device__ __forceinline__ void drain(Row& row) {
     if (next >= end) return;
+    // Otherwise ptxas computes the address of the list anew in every step.
+    nodes += next;
+    end -= std::exchange(next, 0);
     for (bool more = true; more;) {
       row.template step<false>([&] {
         const bool idle = row.node.idle();
@@ -114,9 +119,12 @@ struct ListReader {
   /// Calls `visit(present, node)` in all lanes, for 32 nodes at a time. `present` is false in lanes past the end.
   template <typename Visit>
   __device__ __forceinline__ void for_each(Visit visit) {
-    for (; next < end; next += stride * kWarpSize) {
-      const int index = next + stride * lane();
-      visit(index < end, nodes[min(index, end - 1)]);
+    // Each load is one turn early, since a long list comes from beyond the L2.
+    const auto load = [&](int first) { return nodes[min(first + stride * lane(), end - 1)]; };
+    for (uint4 ahead = load(next); next < end; next += stride * kWarpSize) {
+      const uint4 node = ahead;
+      ahead = load(next + stride * kWarpSize);
+      visit(next + stride * lane() < end, node);
     }
   }
 };

@@ -25,7 +25,7 @@ inline constexpr int kPackedRows = 7;
 inline constexpr int kLeafPassRows = 5;
 /// Triple passes fill all the rows before the packed ones. Each fills at most this many, or one more if it ends the
 /// first class.
-inline constexpr int kTriplePassRows = 3;
+inline constexpr int kTriplePassRows = 4;
 inline constexpr int kMaxTriplePasses = 8;
 
 /// See SearchSpec::pass_rows.
@@ -38,7 +38,7 @@ constexpr int triple_passes(std::uint32_t pass_rows) {
 /// A queue is emptied once it holds a warp's worth of nodes, and one push adds at most as many again.
 inline constexpr int kQueueNodes = 2 * kWarpSize;
 /// The size of one warp's queues. Every pass reuses the same memory.
-inline constexpr int kQueueBytesPerWarp = 8 * kQueueNodes * 4;
+inline constexpr int kQueueBytesPerWarp = 9 * kQueueNodes * 4;
 
 /// The even columns that a sweep searches must fit a packed row.
 inline constexpr int kPackedColumns = 16;

@@ -167,12 +167,12 @@ TEST(SimulatedGpus, SplitGivesOneCountOrNone) {
   expect_under({{"GPUSIM_FLIP_COPY", "1"}}, split_twelve, "DeviceError: .*checksum");
 }
 
-TEST(SimulatedGpus, TheUsualSettingsReachTheRegisterLimitAndOthersAreTried) {
+TEST(SimulatedGpus, TheUsualSettingsFitTheBoardAndOthersAreTried) {
   expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<24>,
-               "^split.block=192,split.halves=0,split.windows=3 .*split.block=384.*split.list=3840\\.");
-  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<25>, "^split.block=192,split.halves=0,split.windows=1 ");
+               "^split.block=160,split.halves=0,split.windows=3 .*split.block=256.*split.list=3200\\.");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<25>, "^split.block=160,split.halves=0,split.windows=1 ");
   expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<28>, "^split.block=768,split.halves=0,split.windows=3 ");
-  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<30>, "^split.block=640,split.halves=0,split.windows=2 .*=704");
+  expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<30>, "^split.block=640,split.halves=0,split.windows=2 ");
   expect_under({{"GPUSIM_CC", "12.0"}}, tunings_at<32>, "^split.block=768,split.halves=1");
 }
 
