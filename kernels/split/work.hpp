@@ -125,9 +125,9 @@ struct BlockTask {
   std::uint8_t weights_used;
   /// Probes and tests have fewer than kCellBits, so that their cells overflow as those of a wide board do.
   std::uint8_t cell_bits;
-  /// 1 for a probe, and else 0. It is added to each cell's weights and to the sum of its partners, so that a wrong
-  /// placement shows even where those are 0. A probe's total also includes the weights, so that a wrong one shows even
-  /// where there is no placement.
+  /// 1 for a probe or a part of a chain, and else 0. It is added to each cell's weights and to the sum of its partners,
+  /// so that a wrong placement shows even where those are 0. A probe's total also includes the weights, so that a wrong
+  /// one shows even where there is no placement.
   std::uint8_t probe;
 };
 

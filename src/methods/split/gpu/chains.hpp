@@ -29,6 +29,9 @@ struct Chain {
   int slice_size = 0;
   Range tracks;
   double cost = 0;  ///< Its part of that of the unit.
+  /// A sample has left out some searches, and perhaps every partner. The total is then formed as that of a probe, so
+  /// that two settings can still be compared by it.
+  bool incomplete = false;
 };
 
 class ChainMaker {

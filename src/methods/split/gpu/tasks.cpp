@@ -100,13 +100,13 @@ void TrackSampler::thin(std::size_t group, Chain& chain) {
     chain = {};
     return;
   }
-  // At least three searches, so that there is usually a product by which to compare two settings.
   const double share = drawn_[group].share;
   const auto all = static_cast<double>(chain.specs.size());
-  const double kept = std::min(all, std::max(3.0, std::ceil(all * std::max(share, kTaskNodes * tracks / chain.cost))));
+  const double kept = std::min(all, std::ceil(all * std::max(share, kTaskNodes * tracks / chain.cost)));
   if (kept < all) {
     std::ranges::rotate(chain.specs, chain.specs.begin() + static_cast<int>(next_fraction() * all));
     chain.specs.resize(static_cast<std::size_t>(kept));
+    chain.incomplete = true;
   }
   tracks_due_ += share * all / kept * tracks;
   const auto count = std::min(static_cast<std::uint32_t>(tracks_due_), tracks);
@@ -129,7 +129,8 @@ BlockTask JobContext::task_for(const Chain& chain) const {
   BlockTask task{.first_cell = cells.first,
                  .cells = static_cast<std::uint16_t>(cells.count),
                  .weights_used = static_cast<std::uint8_t>(chain.weights.size()),
-                 .cell_bits = static_cast<std::uint8_t>(tuning.cell_bits)};
+                 .cell_bits = static_cast<std::uint8_t>(tuning.cell_bits),
+                 .probe = static_cast<std::uint8_t>(chain.incomplete ? 1 : 0)};
   std::ranges::copy(chain.weights, task.weights);
   return task;
 }
