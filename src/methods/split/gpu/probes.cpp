@@ -142,7 +142,7 @@ class ProbeMaker {
 
   std::size_t random_below(std::size_t limit) { return random_bits(draws_++, 0) % limit; }
 
-  /// A probe of this group, whose searches have about `nodes` each. Empty if the draw gave no work.
+  /// A probe of this group, whose tables have about `nodes` each. Empty if the draw gave no work.
   std::optional<Probe> make(const Group& group, double nodes) {
     spent_ += kNodesToChoose;
     std::vector<Chain> chains = context_.chains.chains_of(group);
@@ -166,7 +166,7 @@ class ProbeMaker {
     }
     largest_count_ = 0;
     for (SearchSpec& spec : probe.specs) {
-      close_squares(probe.task, spec, nodes);
+      close_squares(probe.task, spec, nodes / static_cast<double>(sweeps_of(probe.task, spec).size()));
       const Count value = add_table(probe.task, spec, 0) + (spec.paired ? add_table(probe.task, spec, 1) : 0);
       std::size_t& turn = turns_[spec.second_count];
       if (kTurns[turn % kTurns.size()] == Rows::kReal || value != 0) ++turn;
