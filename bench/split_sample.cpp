@@ -43,7 +43,10 @@ struct Population {
   void draw(int count, double start, const auto& visit) const {
     double due = start;
     for (const Entry& entry : entries) {
-      for (due += entry.tables() * count / tables; due >= 1; --due) visit(entry.task);
+      due += entry.tables() * count / tables;
+      const auto draws = static_cast<int>(due);
+      due -= draws;
+      for (int draw = 0; draw < draws; ++draw) visit(entry.task);
     }
   }
 };

@@ -149,8 +149,8 @@ TEST(SplitOnGpu, WindowsAndPairsGiveTheValuesOfUnsharedSearches) {
 
 /// Some units from all over a board that is large enough for its units to have groups of four row sets.
 Job some_units(Job job, std::size_t count) {
-  std::vector<Unit> some;
-  for (std::size_t index = 0; index < count; ++index) some.push_back(job.units[index * job.units.size() / count]);
+  std::vector<Unit> some(count);
+  for (std::size_t index = 0; index < count; ++index) some[index] = job.units[index * job.units.size() / count];
   job.units = some;
   return job;
 }
