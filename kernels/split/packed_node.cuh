@@ -58,7 +58,7 @@ struct RowOrder {
         --source;
       }
     }
-    const int row = spec.rows[source];
+    const int row = spec.rows[source];  // NOLINT(bugprone-signed-char-misuse): a row may be negative
     // Only an empty board has rows outside it, and there all rows are alike.
     const OpenRow own = boards[spec.board == 0 ? row & (kMaxSize - 1) : kMaxSize * spec.board + source];
     const Mask squares = position < spec.first_count ? own.first : left_out ? 0 : own.second & allowed;
