@@ -38,7 +38,8 @@ double sweep_nodes(const split_gpu::Arguments& launch, const split_gpu::SearchSp
   const Mask last_column = sweep.half == split_gpu::Half::kBoth ? 0 : launch.geometry.last_even_column();
   std::array<Row, split_gpu::kMostQueens + 1> rows{};  // with a pair's other last row at the end
   for (int index = 0; index < count + (spec.paired ? 1 : 0); ++index) {
-    const int row = spec.rows[index];  // NOLINT(bugprone-signed-char-misuse): a row may be negative
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a row may be negative
+    const int row = spec.rows[index];
     const int second = index < spec.first_count ? 0 : 1;  // its bits lie one column higher than the first class's
     const split_gpu::OpenRow open = launch.open[row & (kMaxSize - 1)];
     rows[index] = {second == 1 ? open.second & ~last_column : open.first, (kMaxSize + row + second) / 2,

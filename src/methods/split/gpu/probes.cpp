@@ -45,7 +45,8 @@ class PlainSearch {
         table_(std::size_t{even_columns_} + 1) {
     for (int index = 0; index < count_; ++index) {
       const int position = index == count_ - 1 ? index + table : index;
-      const int row = spec.rows[position];  // NOLINT(bugprone-signed-char-misuse): a row may be negative
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): a row may be negative
+      const int row = spec.rows[position];
       const int second = index < first_count_ ? 0 : 1;  // its bits lie one column higher than those of the first class
       rows_[index] = {second == 1 ? board[position].second : board[position].first, (kMaxSize + row + second) / 2,
                       (2 * kMaxSize - row + second) / 2};
