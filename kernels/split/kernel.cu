@@ -41,8 +41,8 @@
 //                  4 B a cell, up to 54 KB             2,304 B each
 //
 // E has 16 bits. To find its cell, the high byte is looked up and the low byte is added. The cells of n=31 and 32 would
-// take 71 KB, which is too far for CellIndex and on most GPUs too much, so there a sweep searches one Half of them at a
-// time. RowOrder, PassStack and CellGuard are in static shared memory.
+// take 71 KB, which the 16-bit offsets of CellIndex cannot reach, so there a sweep searches one Half of them at a time.
+// RowOrder, PassStack and CellGuard are in static shared memory.
 //
 // In a count, each block ends with a probe when no task is left: a small task whose value the host knows. A right value
 // is evidence that the SM which ran the block calculates correctly.

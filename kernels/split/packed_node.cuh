@@ -120,8 +120,8 @@ __device__ inline Mask low_half(Mask word) {
   return word;
 }
 
-/// Any function of three words in one instruction, given by its result for kA, kB and kC. nvcc would take apart those
-/// that have a part in common.
+/// `logic` is one LOP3 instruction, whose truth table is written as an expression in kA, kB and kC. From plain
+/// operators nvcc would compute a common subexpression once, which here takes more instructions.
 inline constexpr int kA = 0xf0;
 inline constexpr int kB = 0xcc;
 inline constexpr int kC = 0xaa;

@@ -109,12 +109,12 @@ class LeafRow {
       amounts[leaf] = ones_where_set(logic<kA & kB & ~kC>(open, leaves, below));
       leaves &= below;
     }
-    // Once its leaves are done, the queen goes. In PTX because nvcc would emit two more instructions.
+    // With no leaf left, remove the queen and reset untried_. In PTX because nvcc would emit two more instructions.
     asm("{ .reg .pred p; setp.eq.u32 p, %2, 0; selp.b32 %0, -1, %2, p; @p sub.u32 %1, %1, %3; }"
         : "=r"(untried_), "+r"(node.words[1])
         : "r"(leaves), "r"(queen));
     refill();
-    // The last step's atomics have returned by now, where this step's would stall the warp.
+    // Use the results of the previous step's atomics only now, so that the warp does not wait for them.
     drain();
     for (int leaf = 0; leaf < kLeavesPerStep; ++leaf) returned_[leaf] = atomic_add(cells[leaf], amounts[leaf]);
     __syncwarp();  // WarpQueue::load relies on one in every step.

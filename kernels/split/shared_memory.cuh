@@ -33,7 +33,8 @@ __device__ T uniform(T value) {
 /// Returns `value`, which the compiler must then hold in a register. It would otherwise recompute it in every step.
 __device__ inline unsigned held(unsigned value) { return __shfl_sync(kAllLanes, value, lane()); }
 
-/// The same for a warp-uniform value, where the shuffle does no harm. See `uniform`.
+/// Like `held`, for a warp-uniform value. It does nothing before compute capability 9.0, for the reason that `uniform`
+/// gives.
 __device__ inline unsigned held_uniform(unsigned value) {
 #if __CUDA_ARCH__ >= 900
   return uniform(lane() == 0 ? value : 0);

@@ -28,8 +28,8 @@ class CellTable {
     for_own_vectors([](uint4& cells) { cells = {}; });
   }
 
-  /// Any set gives some cell of the table. __dp4a picks, scales and adds a byte in one
-  /// instruction, which does not run on the busy logic pipe.
+  /// A set with the wrong number of columns still gives an address within the table. __dp4a picks, scales and adds a
+  /// byte in one instruction, which does not run on the busy logic pipe.
   [[nodiscard]] __device__ SharedAddress cell_of(Mask columns) const {
     const unsigned start = at<std::uint16_t>(__dp4a(columns, high_factor_, index_));
     return base_ + sizeof(CellIndex) + __dp4a(columns, low_factor_, start);
@@ -78,8 +78,7 @@ class CellTable {
 ///   - If a count was seen above an eighth of its range, the table is *crowded*. TableProduct moves it into 32-bit
 ///     counts in global memory, and the search goes on with empty cells.
 ///   - If one was seen in the upper half, it may have overflowed. The block then repeats its task *carefully*: a leaf
-///   pass
-///     takes so few nodes that no count can overflow, and the table is moved after every pass.
+///     pass takes so few nodes that no count can overflow, and the table is moved after every pass.
 ///
 /// Lives in shared memory.
 class CellGuard {

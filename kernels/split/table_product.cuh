@@ -65,7 +65,7 @@ class TableProduct {
     const Mask flip = spec.black ? full_mask(geometry_.even_columns()) : 0;
     const unsigned probe = task_.probe;
     filled_slots_ |= (bit(uses[0].slot) | bit(uses[1].slot)) & ~bit(kNoSlot);
-    // This cannot overflow: a thread has under 2^13 products in all windows, and each is below 2^51.
+    // This cannot overflow: a thread has under 2^13 products that are not 0, and each is below 2^51.
     std::uint64_t sum = 0;
     unsigned all_bits = 0;
     for (int window = 0; window < sweep.windows; ++window) {

@@ -20,7 +20,7 @@ namespace {
 constexpr int enough_warps(int n) { return n <= 25 ? 20 : kMostThreads / kWarpSize; }
 /// More windows are faster, but need more shared memory. Give up only as many as keeps this many warps resident.
 constexpr int kLeastWarps = 12;
-/// The warps of a block get equal work, so one that gives a scheduler more warps than the others holds up all of them.
+/// The warps of a block get equal work, so a scheduler with more warps than the others holds up the block.
 constexpr int kSchedulers = 4;
 /// Lists grow with the tables and with the block, so that each warp has enough work in a pass to pay for its draining.
 constexpr int kShortestList = 256;

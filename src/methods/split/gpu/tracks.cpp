@@ -9,7 +9,7 @@
 namespace nqueens::cuda::split_gpu {
 namespace {
 
-/// On an odd board. Twice as many would save under 1% of the search.
+/// The listings of an odd board: see Catalogue. Twice as many would save under 1% of the search.
 constexpr int kListings = 12;
 
 /// Sorts the placements of each sweep by their highest column. Half::kWithout finds those that stay below the first
