@@ -54,6 +54,12 @@ add_dependencies(nqueens_run nqueens_commit)
 
 nqueens_layer(src/solutions)
 nqueens_layer(src/audit)
+# A report includes examples/check.cpp. It is built in, so that the command needs no file beside it.
+file(READ ../examples/check.cpp check_source)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../examples/check.cpp)
+file(CONFIGURE OUTPUT ${generated}/audit/check_source.hpp @ONLY
+  CONTENT "inline constexpr const char* kCheckSource = R\"text(@check_source@)text\";\n")
+target_include_directories(nqueens_audit SYSTEM PRIVATE ${generated})
 nqueens_layer(src/notation)
 
 nqueens_optimise(-O1 kernels run audit notation methods/table.cpp)

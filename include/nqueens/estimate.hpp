@@ -19,6 +19,11 @@ struct Estimate {
   /// An interval that is meant to hold the true time 19 times in 20.
   double seconds_least = 0;
   double seconds_most = 0;
+  /// The time of all the GPUs added up. 0 on the CPU.
+  double gpu_hours = 0;
+  std::size_t units = 0;
+  /// On one GPU, or on all the threads. A record run saves a unit only when it is whole.
+  double longest_unit_seconds = 0;
 };
 
 /// Samples the whole count for some seconds, on the devices that count() would use. Throws InputError and DeviceError

@@ -17,6 +17,7 @@
 #include "nqueens/estimate.hpp"
 #include "nqueens/options.hpp"
 #include "nqueens/parts.hpp"
+#include "nqueens/pool.hpp"
 #include "nqueens/runs.hpp"
 #include "nqueens/solutions.hpp"
 

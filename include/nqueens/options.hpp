@@ -8,6 +8,7 @@
 #include <optional>
 #include <stop_token>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -33,6 +34,8 @@ struct Shard {
   std::uint64_t index = 0;
   std::uint64_t count = 1;
   std::uint64_t width = 1;
+  /// Further shares, each as an index and a width.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> more;
 };
 
 /// A count that saves its values in `folder` as they arrive, and goes on from those that it finds there. Any number of
@@ -46,7 +49,10 @@ struct Progress {
   double done = 0;          ///< From 0 to 1, by cost. Earlier attempts of a record run are included.
   double seconds = 0;       ///< Since this call's work began.
   double seconds_left = 0;  ///< An estimate.
+  bool steady = false;      ///< Whether that estimate has held for a while. Until then it may be far out.
 };
+
+struct Pool;
 
 struct Options {
   /// By default that of a saved run, or else kSplit for an empty board. Any other board gets kSplit or kDfs, whichever
@@ -79,8 +85,13 @@ struct Options {
   std::function<void(std::string_view)> on_warning;
 
   /// For kSplit only: counts each solution in the orientation that the usual count leaves out. It shares no product
-  /// with that count, so equal totals confirm each other. As a record run it needs a folder of its own.
+  /// with that count, so equal totals confirm each other. As a record run it needs a folder of its own,
+  /// which then resumes as transposed by itself.
   bool transposed = false;
+
+  /// If set, a count or an audit leaves its units to other machines: see pool.hpp. An audit then expects GPUs there,
+  /// unless `device` is Device::kCpu.
+  const Pool* pool = nullptr;
 };
 
 }  // namespace nqueens

@@ -45,6 +45,13 @@ struct Dispute {
   std::string testimony;
 };
 
+/// Where an unfinished run's total is heading, with an interval that is meant to hold it 19 times in 20.
+struct Projection {
+  double total = 0;
+  double least = 0;
+  double most = 0;
+};
+
 struct RunStatus {
   /// It has the open squares of the board that was counted.
   Board board{0};
@@ -66,6 +73,7 @@ struct RunStatus {
   std::size_t damaged_files = 0;
   /// Over the last hour in which anything was counted.
   std::optional<double> done_per_hour;
+  /// That of the slowest shard. Empty until enough has been counted to tell.
   std::optional<double> seconds_left;
   /// As in the latest attempt.
   std::uint64_t shards = 1;
@@ -75,6 +83,12 @@ struct RunStatus {
   std::vector<std::string> wrong_devices;
   /// Those whose value only such devices gave. They are not among `units_done`, and a count computes them again.
   std::size_t units_distrusted = 0;
+  /// Empty if the run is whole, or its finished units are too few or no fair sample.
+  std::optional<Projection> projection;
+  /// For the empty boards from n=30: where the published counts point, to about 0.3%. It confirms nothing.
+  std::optional<double> expected_total;
+  /// Empty unless the total, or the whole interval of the projection, is over 1% from that, which this then says.
+  std::string unexpected;
 };
 
 [[nodiscard]] RunStatus run_status(const std::filesystem::path& folder, const Options& options = {});

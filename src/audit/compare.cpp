@@ -40,7 +40,7 @@ class Comparison {
     } else {
       if (!saved_->job->board.empty())
         file_.refuse("chunks and row sets belong to the empty board, and the run does not");
-      if (file_.content.kind == ItemKind::kChunk && file_.n % 2 == 1 && saved_->name.scheme == split::kWholeScheme)
+      if (file_.content.kind == ItemKind::kChunk && file_.n % 2 == 1 && saved_->job->scheme == split::kWholeScheme)
         compare_chunks_with_ledger();
       recompute_selection();
       findings_.results.back() += "; this checks the engine, not the ledger";
@@ -79,10 +79,9 @@ class Comparison {
   }
 
   void compare_units_with_ledger() {
-    if (const ledger::JobName theirs = ledger::name_of(*file_.job); theirs != saved_->name) {
-      file_.refuse(
-          fmt::format("it belongs to {}, and the run to {}", ledger::describe(theirs), ledger::describe(saved_->name)));
-    }
+    const ledger::JobName own = ledger::name_of(*saved_->job);
+    if (const ledger::JobName theirs = ledger::name_of(*file_.job); theirs != own)
+      file_.refuse(fmt::format("it belongs to {}, and the run to {}", ledger::describe(theirs), ledger::describe(own)));
     const ledger::Ledger& ledger = saved_->ledger;
     Score score;
     for (const ForeignValue& theirs : values_) {

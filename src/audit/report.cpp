@@ -1,19 +1,20 @@
 #include "audit/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
-#include <sstream>
+#include <set>
 #include <utility>
 
-#include "audit/foreign_file.hpp"
+#include "audit/check_source.hpp"
 #include "core/text.hpp"
-#include "methods/table.hpp"
-#include "run/ledger/format.hpp"
-#include "run/ledger/ledger.hpp"
+#include "run/saved_run.hpp"
 #include "solutions/symmetric.hpp"
 
 namespace nqueens::audit {
 namespace {
+
+constexpr int kReadersSample = 100;
 
 ledger::JobName job_of(const ReportedRun& run) { return ledger::name_of({run.status.board, run.status.scheme}); }
 
@@ -24,6 +25,8 @@ void judge_run(const ReportedRun& run, Report& report) {
   if (!status.disputed.empty())
     report.faults.push_back(
         fmt::format("The run by {} has {} in dispute.", status.scheme, counted(status.disputed.size(), "unit")));
+  if (!status.unexpected.empty())
+    report.not_confirmed.push_back(fmt::format("In the run by {}, {}.", status.scheme, status.unexpected));
   if (status.units_done < status.units) {
     report.not_confirmed.push_back(fmt::format("The run by {} is unfinished, with {} of {}.", status.scheme,
                                                status.units_done, counted(status.units, "unit")));
@@ -38,7 +41,7 @@ void judge_run(const ReportedRun& run, Report& report) {
                                                counted(status.units, "unit")));
   }
   report.commands.push_back(fmt::format("head -n -1 {} | sha256sum", run.file));
-  report.commands.push_back(fmt::format("nqueens verify {} --sample 100", run.file));
+  report.commands.push_back(fmt::format("nqueens verify {} --sample {}", run.file, kReadersSample));
   // Outside the report's folder, whose files a reader must not trust.
   report.commands.push_back(
       fmt::format("nqueens verify {} --all --run ~/audit-{}", run.file, run.exported.digest.substr(0, 16)));
@@ -46,15 +49,9 @@ void judge_run(const ReportedRun& run, Report& report) {
 
 /// The part of a whole run's total that lies in units to which the other run gives the same value.
 double share_in_common(const ReportedRun& one, const ReportedRun& other) {
-  const auto values_of = [](const ReportedRun& run) {
-    std::istringstream text(run.exported.text);
-    return read_foreign_file(text).values;
-  };
-  const std::deque<ForeignValue> ours = values_of(one);
-  const std::deque<ForeignValue> theirs = values_of(other);
   Count common;
-  for (std::size_t unit = 0; unit < ours.size(); ++unit) {
-    if (ours[unit].value == theirs.at(unit).value) common += ours[unit].value;
+  for (std::size_t unit = 0; unit < one.values.size(); ++unit) {
+    if (one.values[unit] == other.values.at(unit)) common += one.values[unit];
   }
   return one.status.total == 0 ? 1 : common.to_double() / one.status.total.value().to_double();
 }
@@ -78,13 +75,44 @@ std::string why_dependent(const ReportedRun& one, const ReportedRun& other) {
              : "";
 }
 
+/// What two agreeing totals do not test against each other.
+std::vector<std::string> shared_code(const RunStatus& one, const RunStatus& other) {
+  std::set<std::string> engines;
+  bool same_binary = false;
+  for (const Contribution& ours : one.contributions) {
+    for (const Contribution& theirs : other.contributions) {
+      if (ours.role != Role::kCount || theirs.role != Role::kCount) continue;
+      if (ours.engine == theirs.engine) engines.insert(ours.engine);
+      same_binary = same_binary || (!ours.binary.empty() && ours.binary == theirs.binary);
+    }
+  }
+  std::vector<std::string> sentences{fmt::format(
+      "Both runs come from nqueens{}, and share its scheduler, its ledger and its 128-bit sums.",
+      same_binary ? ", in part or wholly from the same binary" : "")};
+  if (!engines.empty()) sentences.push_back(fmt::format("Both used the search code of {}.", fmt::join(engines, " and ")));
+  if (one.scheme.starts_with("split") && other.scheme.starts_with("split")) {
+    sentences.emplace_back(
+        "Both rest on the colour split, with the same symmetries and the same rules for sharing tables. check.cpp "
+        "shares no code with nqueens, and no tables between row sets.");
+  }
+  return sentences;
+}
+
 void judge_totals(Report& report) {
   const RunStatus& first = report.runs.front().status;
   const RunStatus& last = report.runs.back().status;
   if (first.total && last.total && first.total != last.total) {
     report.faults.push_back(fmt::format("The totals differ: {} by {}, and {} by {}.", first.total->to_string(),
                                         first.scheme, last.total->to_string(), last.scheme));
+    report.next_steps = {
+        "First run 'nqueens verify DIR --sample 1000' on both runs, on other devices than counted them. That finds a "
+        "device which errs often.",
+        "If both pass, run 'nqueens verify DIR --all' on both at once. Nothing in the values shows which unit is "
+        "wrong, so only recomputing can find it. Each names a wrong unit as soon as it meets one.",
+        "Settle that unit by 'nqueens verify DIR --device cpu --sample 1', finish the run by 'nqueens count' if "
+        "status asks for it, and write the report again. Once the totals agree, the audits can stop."};
   }
+  if (report.runs.size() == 2) report.shared_code = shared_code(first, last);
   if (!report.faults.empty()) return;
   report.total = first.total ? first.total : last.total;
   const std::string one_computation =
@@ -138,7 +166,13 @@ std::string figures(const Report& report) {
     row(published->confirmed ? "The published total" : "The published total, from one run",
         published->total.to_string() + std::string(relation));
   }
+  if (const std::optional<double>& expected = report.runs.front().status.expected_total) {
+    const std::string gap =
+        report.total ? fmt::format(", from which the total differs by {:+.2f}%", (report.total->to_double() / *expected - 1) * 100) : "";
+    row("Expected from the trend of smaller boards", fmt::format("{:.4g}{}", *expected, gap));
+  }
   if (report.unique) {
+    row(fmt::format("Q({0}), which is term {0} of OEIS A000170", report.runs.front().status.board.size()), report.unique->total.to_string());
     row("Up to rotation and reflection (OEIS A002562)", report.unique->unique.to_string());
     row("Unchanged by a half turn (A032522)", report.unique->half_turn.to_string());
     row("Unchanged by a quarter turn (A033148)", report.unique->quarter_turn.to_string());
@@ -151,10 +185,12 @@ std::string describe_run(const ReportedRun& run) {
   std::string text = fmt::format(
       "\n## The run by `{0}`\n\nIts values are in [{1}]({1}), whose digest is `{2}`.\n\nOf its {3}, {4} have a value. "
       "An independent search confirmed {5}, and a second device repeated {6} more. Disputes that were settled: {7}.\n\n"
+      "It was counted from {8} to {9} (UTC), in {10:.4g} device-hours, and verified in {11:.4g} more. A device is one GPU, or the CPU of one process. "
+      "Recomputing a sample of {12} units would take a reader about {13} on one such device.\n\n"
       "| Role | Units | Time | Engine | Device | Host | Program | SHA-256 of its binary |\n"
       "|---|--:|--:|---|---|---|---|---|\n",
       status.scheme, run.file, run.exported.digest, counted(status.units, "unit"), status.units_done,
-      status.units_confirmed, status.units_repeated, status.settled.size());
+      status.units_confirmed, status.units_repeated, status.settled.size(), run.first_day, run.last_day, run.hours(Role::kCount), run.hours(Role::kVerify), kReadersSample, format_duration(run.sample_hours * 3600));
   for (const Contribution& part : status.contributions) {
     text += fmt::format("| {} | {} | {} | {} | {} | {} | {} | {} |\n",
                         part.role == Role::kCount ? "Counted" : "Verified", part.units, format_duration(part.seconds),
@@ -164,7 +200,69 @@ std::string describe_run(const ReportedRun& run) {
   return text;
 }
 
+std::string to_markdown(const Report& report) {
+  const Board& board = report.runs.front().status.board;
+  std::string text = fmt::format("# The N-Queens count for n={}\n\n", board.size());
+  if (!report.authors.empty()) text += markdown_text(fmt::format("By {}.", fmt::join(report.authors, ", "))) + "\n\n";
+  if (!board.empty())
+    text +=
+        fmt::format("Some squares are closed. The exports name the board as `{}`.\n\n", ledger::name_of({board}).board);
+  text += fmt::format("{}\n\n{}", verdict(report), figures(report));
+  text += section("Faults", report.faults) + section("What to do next", report.next_steps) + section("What is not confirmed", report.not_confirmed) + section("What the two runs share", report.shared_code);
+  for (const ReportedRun& run : report.runs) text += describe_run(run);
+  text +=
+      "\n## How to check it\n\nThe devices and the verifications above are as the runs' own files state them. These "
+      "commands, run in this\n"
+      "folder, trust only what they recompute. A sample shows that wrong units are rare, and only `--all` that there "
+      "is none.\n\n```sh\n";
+  for (const std::string& command : report.commands) text += command + '\n';
+  return text + "```\n\n[check.cpp](check.cpp) computes any one unit of `split` or `split-transposed` without nqueens. It is short enough to read, and its first lines say how to run it.\n";
+}
+
+/// The terms of A000170 up to this board's, as the OEIS takes them. The earlier ones are the published ones.
+std::string b_file(const Report& report, Count total) {
+  const int last = report.runs.front().status.board.size();
+  std::string text = fmt::format("# A000170. The terms before a({0}) are the published ones. a({0}) is from nqueens, and is {1}.\n",
+                                 last, report.confirmed ? "confirmed" : "not confirmed");
+  if (!report.authors.empty()) text += fmt::format("# Counted by {}.\n", fmt::join(report.authors, ", "));
+  for (int n = 0; n < last; ++n) {
+    const std::optional<Published> term = published_total(n);
+    text += term ? fmt::format("{} {}\n", n, term->total.to_string())
+                 : fmt::format("# Put a({}) here before you submit this file: nqueens does not know it.\n", n);
+  }
+  return text + fmt::format("{} {}\n", last, total.to_string());
+}
+
 }  // namespace
+
+double ReportedRun::hours(Role role) const {
+  double seconds = 0;
+  for (const Contribution& part : status.contributions) seconds += part.role == role ? part.seconds : 0;
+  return seconds / 3600;
+}
+
+ReportedRun read_run(const std::filesystem::path& folder, const Options& options) {
+  const SavedRun saved(folder, options);
+  ReportedRun run{saved.status(options), saved.exported({})};
+  // A draw favours the costly units, about in proportion to their cost.
+  double share_of_a_draw = 0;
+  const double cost = cost_of(saved.units);
+  for (const Unit& unit : saved.units) {
+    share_of_a_draw += unit.cost / cost * unit.cost / cost;
+    run.values.push_back(saved.ledger.value(run.values.size()).value_or(0));
+  }
+  if (run.status.done > 0)
+    run.sample_hours = std::min(1.0, kReadersSample * share_of_a_draw) * run.hours(Role::kCount) / run.status.done;
+  std::set<std::string> days;
+  for (const ledger::Attempt& attempt : saved.ledger.attempts()) {
+    if (attempt.source.role != Role::kCount || attempt.units == 0) continue;
+    for (const std::uint64_t time : {attempt.source.started, attempt.source.started + attempt.milliseconds})
+      days.insert(fmt::format("{:%F}", fmt::gmtime(static_cast<std::time_t>(time / 1000))));
+  }
+  run.first_day = days.empty() ? "?" : *days.begin();
+  run.last_day = days.empty() ? "?" : *days.rbegin();
+  return run;
+}
 
 Report make_report(std::vector<ReportedRun> runs, const Options& options) {
   if (job_of(runs.front()).board != job_of(runs.back()).board) {
@@ -197,22 +295,13 @@ Report make_report(std::vector<ReportedRun> runs, const Options& options) {
   return report;
 }
 
-std::string to_markdown(const Report& report) {
-  const Board& board = report.runs.front().status.board;
-  std::string text = fmt::format("# The N-Queens count for n={}\n\n", board.size());
-  if (!board.empty())
-    text +=
-        fmt::format("Some squares are closed. The exports name the board as `{}`.\n\n", ledger::name_of({board}).board);
-  text += fmt::format("{}\n\n{}", verdict(report), figures(report));
-  text += section("Faults", report.faults) + section("What is not confirmed", report.not_confirmed);
-  for (const ReportedRun& run : report.runs) text += describe_run(run);
-  text +=
-      "\n## How to check it\n\nThe devices and the verifications above are as the runs' own files state them. These "
-      "commands, run in this\n"
-      "folder, trust only what they recompute. A sample shows that wrong units are rare, and only `--all` that there "
-      "is none.\n\n```sh\n";
-  for (const std::string& command : report.commands) text += command + '\n';
-  return text + "```\n";
+void write_files(const Report& report, const std::filesystem::path& folder) {
+  for (const ReportedRun& run : report.runs) write_file(folder / run.file, run.exported.text);
+  write_file(folder / "check.cpp", kCheckSource);
+  // An earlier report's b-file must not outlive its total.
+  if (report.unique) write_file(folder / "b000170.txt", b_file(report, report.unique->total));
+  else std::filesystem::remove(folder / "b000170.txt");
+  write_file(folder / "report.md", to_markdown(report));
 }
 
 }  // namespace nqueens::audit

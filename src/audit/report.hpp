@@ -14,8 +14,19 @@ namespace nqueens::audit {
 struct ReportedRun {
   RunStatus status;
   RunExport exported;
+  std::vector<Count> values;  ///< Of each unit, or 0.
+  /// Of the count, in UTC, as 2026-03-14.
+  std::string first_day;
+  std::string last_day;
+  /// What a reader's sample would take on the devices that counted.
+  double sample_hours = 0;
   std::string file;  ///< The name of its export in the report's folder.
+
+  /// The time of all its devices, added up.
+  [[nodiscard]] double hours(Role role) const;
 };
+
+ReportedRun read_run(const std::filesystem::path& folder, const Options& options);
 
 struct Report {
   std::vector<ReportedRun> runs;
@@ -29,14 +40,18 @@ struct Report {
   std::optional<Published> published;
   // Whole sentences.
   std::vector<std::string> faults;
+  std::vector<std::string> next_steps;
   std::vector<std::string> not_confirmed;
+  std::vector<std::string> shared_code;
   /// With which to check it, from within its folder.
   std::vector<std::string> commands;
+  std::vector<std::string> authors;
 };
 
 /// Names the exports, and counts the symmetric solutions with the options. Throws InputError for runs of two boards.
 Report make_report(std::vector<ReportedRun> runs, const Options& options);
 
-std::string to_markdown(const Report& report);
+/// All but the JSON: the page, the exports, check.cpp and the b-file. Throws StorageError.
+void write_files(const Report& report, const std::filesystem::path& folder);
 
 }  // namespace nqueens::audit

@@ -88,8 +88,10 @@ class Audit {
     bool finished = true;
     for (auto round = plan(); !round.empty(); round = plan()) {
       for (const Assignment& part : round) {
-        note(options_, fmt::format("recomputing {} by {} on {}; predicted time: {}", counted(part.units.size(), "unit"),
-                                   part.engine(), part.devices.describe(), format_duration(part.guessed_seconds())));
+        const std::string time =
+            options_.pool != nullptr ? "" : "; predicted time: " + format_duration(part.guessed_seconds());
+        note(options_, fmt::format("recomputing {} by {} on {}{}", counted(part.units.size(), "unit"), part.engine(),
+                                   part.devices.describe(), time));
       }
       finished = std::ranges::all_of(round, [&](const Assignment& part) { return recompute(part); });
       saved_.ledger = ledger::read_ledger(saved_.folder, *saved_.job);
@@ -142,7 +144,7 @@ class Audit {
     std::vector<Assignment> round;
     for (const auto& [giver, units] : by_giver) {
       const Work work{saved_.job, saved_.config, units};
-      share_out(without_wrong_gpus(choose_auditors(work, options_, giver), work, ledger_, options_), round);
+      share_out(without_wrong_gpus(choose_auditors(work, options_, giver), work, ledger_.wrong_devices(), options_), round);
     }
     return round;
   }

@@ -45,6 +45,7 @@ struct Arguments {
   std::optional<std::filesystem::path> against;
   VerifyOptions verify;
   bool all = false;
+  std::vector<std::string> authors;
 
   /// For `part`: the option that lists the items, and the list.
   std::string items_option;

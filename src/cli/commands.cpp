@@ -141,7 +141,7 @@ void add_memory(Command& command) {
 
 CLI::Option* add_shard(Command& command) {
   return command.option(
-      "--shard I/K", "Take only share I of K, with I from 0, or several as in 0-3/8",
+      "--shard I/K", "Take only share I of K, with I from 0, or several as in 0-3/8 or 1,3/8",
       [&command](const auto&, const std::string& value) { command.arguments.shard = parse_shard(value); });
 }
 
@@ -350,6 +350,7 @@ void declare_report(Command& command, Arguments& to) {
   add_folder(command);
   command.option("DIR2", "A second run of the board, such as its transposed one", appended(to.paths));
   command.option("--out FOLDER", "Where to write", text(to.out))->required();
+  command.option("--author NAME", "Who made the count; may be repeated", appended(to.authors))->take_all();
   add_threads(command);
   add_quiet(command);
   command.examples = {{"nqueens report q26 t26 --out record26", "A count and its confirmation"}};

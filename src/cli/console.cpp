@@ -110,8 +110,8 @@ void Console::progress(const Progress& progress) {
     draw_bar(progress);
     next_update_ = progress.seconds + kRedrawSeconds;
   } else {
-    say(fmt::format("{}: {} done after {}, about {} left", label_, format_share(progress.done),
-                    format_duration(progress.seconds), format_duration(progress.seconds_left)));
+    say(fmt::format("{}: {} done after {}{}", label_, format_share(progress.done), format_duration(progress.seconds),
+                    progress.steady ? ", about " + format_duration(progress.seconds_left) + " left" : ""));
     next_update_ = progress.seconds + std::min(progress.seconds, kLongestGapSeconds);
   }
 }
@@ -122,8 +122,8 @@ void Console::draw_bar(const Progress& progress) {
   const int cells = std::clamp(width - static_cast<int>(label_.size()) - kRoomForText, 0, 40);
   std::string bar(static_cast<std::size_t>(progress.done * cells), '#');
   bar.resize(cells, '-');
-  const std::string line = fmt::format("{} [{}] {:>6}  {} left", label_, bar, format_share(progress.done),
-                                       format_duration(progress.seconds_left));
+  const std::string line = fmt::format("{} [{}] {:>6}  {}", label_, bar, format_share(progress.done),
+                                       progress.steady ? format_duration(progress.seconds_left) + " left" : "");
   // A line that wraps could not be erased.
   show(std::string(kEraseLine) + line.substr(0, width - 1));
   bar_shown_ = true;

@@ -36,9 +36,9 @@ void advise_saving(const Arguments& arguments, int n, Options& options) {
     if (!advised && progress.seconds_left > (progress.seconds < 2 ? 3600 : 600)) {
       advised = true;
       note(
-          fmt::format("this will take about {}, and nothing is being saved. This command can stop and resume: nqueens "
+          fmt::format("this will take long, and nothing is being saved. This command can stop and resume: nqueens "
                       "count {}{} --run {}{}",
-                      format_duration(progress.seconds_left), n, arguments.typed_options,
+                      n, arguments.typed_options,
                       arguments.options.transposed ? 't' : 'q', n));
     }
     show(progress);
@@ -66,9 +66,7 @@ Status explain_no_total(const Result& result, const Arguments& arguments, Consol
                       : "stopped before the count was whole; with --run DIR it could resume");
     return Status::kUnfinished;
   }
-  const auto [first, count, width] = arguments.shard;
-  console.note(fmt::format("shard {}{}/{} is finished, and other shards have work left", first,
-                           width > 1 ? fmt::format("-{}", first + width - 1) : "", count));
+  console.note("this shard is finished, and other shards have work left");
   return Status::kDone;
 }
 
@@ -137,8 +135,10 @@ Status run_estimate(const Arguments& arguments) {
   fit_options(arguments, boards, context.options);
   for (const Board& board : boards) {
     const Estimate time = estimate(board, context.options);
-    const std::string text = fmt::format("{} (from {} to {})", format_duration(time.seconds),
-                                         format_duration(time.seconds_least), format_duration(time.seconds_most));
+    const std::string gpu_hours = fmt::format("{:.{}f} GPU-hours; ", time.gpu_hours, time.gpu_hours < 1 ? 4 : 1);
+    const std::string text = fmt::format("{} (from {} to {}); {}{}, the longest about {}", format_duration(time.seconds),
+                                         format_duration(time.seconds_least), format_duration(time.seconds_most),
+                                         time.threads == 0 ? gpu_hours : "", counted(time.units, "unit"), format_duration(time.longest_unit_seconds));
     if (arguments.json) print_json(board.size(), time);
     else print_result(arguments, board.size(), text);
   }

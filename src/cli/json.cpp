@@ -1,6 +1,8 @@
 // The JSON of every command but `bench`. It is all in one file, because nlohmann/json is slow to compile.
 #include "core/json.hpp"
 
+#include <fmt/core.h>
+
 #include "cli/console.hpp"
 #include "methods/table.hpp"
 
@@ -29,7 +31,13 @@ Json as_objects(const std::vector<Contribution>& contributions) {
   return objects;
 }
 
+/// An estimate of a count is a string of digits too.
+Json digits(double count) { return fmt::format("{:.0f}", count); }
+
 Json as_object(const RunStatus& status) {
+  const auto projected = [&](double Projection::* end) {
+    return status.projection ? digits((*status.projection).*end) : Json();
+  };
   return {{"n", status.board.size()},
           {"count", status.total},
           {"scheme", status.scheme},
@@ -47,7 +55,12 @@ Json as_object(const RunStatus& status) {
           {"contributions", as_objects(status.contributions)},
           {"units_repeated", status.units_repeated},
           {"wrong_devices", status.wrong_devices},
-          {"units_distrusted", status.units_distrusted}};
+          {"units_distrusted", status.units_distrusted},
+{"projected_count", projected(&Projection::total)},
+{"projected_least", projected(&Projection::least)},
+{"projected_most", projected(&Projection::most)},
+{"expected_count", status.expected_total ? digits(*status.expected_total) : Json()},
+{"unexpected", !status.unexpected.empty()}};
 }
 
 }  // namespace
@@ -76,7 +89,10 @@ void print_json(int n, const Estimate& estimate) {
               {"threads", estimate.threads},
               {"seconds", estimate.seconds},
               {"seconds_least", estimate.seconds_least},
-              {"seconds_most", estimate.seconds_most}}));
+              {"seconds_most", estimate.seconds_most},
+{"gpu_hours", estimate.gpu_hours},
+{"units", estimate.units},
+{"longest_unit_seconds", estimate.longest_unit_seconds}}));
 }
 
 void print_json(int n, const SymmetricCounts& counts) {
@@ -104,7 +120,7 @@ std::string to_json(const audit::Report& report) {
   Json runs = Json::array();
   for (const audit::ReportedRun& run : report.runs) {
     runs.push_back(as_object(run.status));
-    runs.back().update({{"export", run.file}, {"sha256", run.exported.digest}});
+    runs.back().update({{"export", run.file}, {"sha256", run.exported.digest}, {"first_day", run.first_day}, {"last_day", run.last_day}, {"count_hours", run.hours(Role::kCount)}, {"verify_hours", run.hours(Role::kVerify)}, {"sample_hours", run.sample_hours}});
   }
   const auto unique = [&](Count UniqueCounts::* count) {
     return report.unique ? Json((*report.unique).*count) : Json();
@@ -121,7 +137,10 @@ std::string to_json(const audit::Report& report) {
                       {"faults", report.faults},
                       {"not_confirmed", report.not_confirmed},
                       {"runs", runs},
-                      {"commands", report.commands}};
+                      {"commands", report.commands},
+{"authors", report.authors},
+{"shared_code", report.shared_code},
+{"next_steps", report.next_steps}};
   return dump(document, 2);
 }
 

@@ -50,10 +50,17 @@ void show_report(const RunStatus& status) {
   if (status.done_per_hour) show_row("rate", describe_rate(*status.done_per_hour));
   if (status.units_done < status.units) {
     show_row("time left", status.seconds_left ? format_duration(*status.seconds_left) : "not known yet");
+    if (const std::optional<Projection>& total = status.projection) {
+      show_row("projected", fmt::format("{:.4g} solutions, from {:.4g} to {:.4g}", total->total, total->least, total->most));
+    }
     if (status.shards > 1) {
-      show_row("unfinished", fmt::format("shards {0} of {1}, as numbered in --shard I/{1}",
+      show_row("unfinished", fmt::format("shards {0} of {1}, which --shard {0}/{1} takes",
                                          as_ranges(status.unfinished_shards), status.shards));
     }
+  }
+  if (status.expected_total) {
+    const std::string own = status.total ? fmt::format(", and the total is {:.4g}", status.total->to_double()) : "";
+    show_row("expected", fmt::format("{:.4g} from the trend of smaller boards{}", *status.expected_total, own));
   }
   if (status.units_distrusted > 0)
     show_row("to redo", counted(status.units_distrusted, "unit") + " that only a device that was proved wrong gave");
@@ -78,9 +85,8 @@ void write_folder(const fs::path& out, const audit::Report& report) {
     throw InputError(
         fmt::format("{} is no part of this report: give the report a folder of its own", entry.path().string()));
   }
-  for (const audit::ReportedRun& run : report.runs) write_file(out / run.file, run.exported.text);
+  audit::write_files(report, out);
   write_file(out / "report.json", to_json(report));
-  write_file(out / "report.md", audit::to_markdown(report));
 }
 
 }  // namespace
@@ -90,6 +96,7 @@ Status show_status(const Arguments& arguments) {
   const RunStatus status = run_status(arguments.paths.front(), context.options);
   if (!arguments.json && !arguments.quiet) show_report(status);
   if (!status.wrong_total.empty()) throw MismatchError(status.wrong_total);
+  if (!status.unexpected.empty()) say(status.unexpected);
   if (arguments.json) print_json(status);
   else if (status.total) print_line(status.total->to_string());
   return status.total ? Status::kDone : Status::kUnfinished;
@@ -152,18 +159,23 @@ Status run_report(const Arguments& arguments) {
   // The runs' folders are only read, unless one has begun the symmetric counts.
   context.options.record = RecordRun{out};
   for (const fs::path& folder : arguments.paths) {
-    runs.push_back({run_status(folder, reading), export_run(folder)});
+    runs.push_back(audit::read_run(folder, reading));
     if (solutions::has_symmetric_counts(folder)) context.options.record = RecordRun{folder};
   }
   if (runs.size() == 2 && fs::equivalent(arguments.paths.front(), arguments.paths.back(), unknown))
     throw InputError("both runs are the same folder: give it once");
   context.console.begin("symmetric solutions");
-  const audit::Report report = audit::make_report(std::move(runs), context.options);
+  audit::Report report = audit::make_report(std::move(runs), context.options);
+  for (const std::string& author : arguments.authors) report.authors.push_back(printable(author));
   context.console.erase_bar();
   write_folder(out, report);
   print_line(printable((out / "report.md").string()));
   for (const std::string& fault : report.faults) say(fault);
+  for (const std::string& step : report.next_steps) say(step);
   if (!report.faults.empty()) return Status::kFault;
+  for (const audit::ReportedRun& run : report.runs) {
+    if (!run.status.unexpected.empty()) say(run.status.unexpected);
+  }
   if (!report.confirmed) say("the total is not confirmed, and the report says so");
   const bool whole =
       std::ranges::all_of(report.runs, [](const audit::ReportedRun& run) { return run.status.total.has_value(); });

@@ -143,7 +143,7 @@ std::size_t parse_bytes(std::string_view option, std::string_view text) {
 
 Shard parse_shard(std::string_view text) {
   const std::optional<Shard> shard = to_shard(text);
-  if (!shard) refuse("--shard", text, "give I/K with I from 0 to K-1, such as 0/8, or a range such as 0-3/8");
+  if (!shard) refuse("--shard", text, "give I/K with I from 0 to K-1, such as 0/8, or several as in 0-3/8 or 1,3/8");
   return *shard;
 }
 

@@ -43,7 +43,7 @@ double parse_duration(std::string_view option, std::string_view text);
 /// Bytes, from `4096`, `512M` or `1.5GB`. The prefixes are powers of 1024.
 std::size_t parse_bytes(std::string_view option, std::string_view text);
 
-/// I/K or I-J/K.
+/// See to_shard().
 Shard parse_shard(std::string_view text);
 
 /// auto, cpu, cuda or cuda:I,J. Sets `device` and `gpus`.

@@ -1,6 +1,7 @@
 // Random numbers that come out the same on any machine and in any release, and the choice of a shard's units.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "nqueens/errors.hpp"
@@ -22,18 +23,21 @@ constexpr double random_fraction(std::uint64_t item, std::uint64_t seed) {
   return static_cast<double>(random_bits(item, seed) >> 11) * 0x1p-53;
 }
 
-/// Units go to shards in turn by their position in the job, so that what is left of a run is spread evenly too.
-constexpr bool in_shard(std::uint64_t position, Shard shard) {
-  return position % shard.count - shard.index < shard.width;
-}
+/// A saved run computes its units in the order of these numbers, so that those finished are a fair sample of all.
+constexpr std::uint64_t shuffled_place(std::uint64_t unit) { return random_bits(unit, 0); }
 
-constexpr bool is_valid(Shard shard) {
-  return shard.index < shard.count && shard.width >= 1 && shard.width <= shard.count - shard.index;
+/// Units go to shards in turn by their position in the job, so that what is left of a run is spread evenly too.
+inline bool in_shard(std::uint64_t position, const Shard& shard) {
+  const auto holds = [&](const auto& range) { return position % shard.count - range.first < range.second; };
+  return holds(std::pair(shard.index, shard.width)) || std::ranges::any_of(shard.more, holds);
 }
 
 inline void require_valid(Shard shard) {
-  if (!is_valid(shard))
-    throw InputError("a shard needs a width from 1, and its indices must be below the number of shards");
+  shard.more.emplace_back(shard.index, shard.width);
+  for (const auto& [index, width] : shard.more) {
+    if (index >= shard.count || width < 1 || width > shard.count - index)
+      throw InputError("a shard needs a width from 1, and its indices must be below the number of shards");
+  }
 }
 
 }  // namespace nqueens

@@ -70,13 +70,19 @@ std::optional<Count> to_count(std::string_view digits) {
 
 std::optional<Shard> to_shard(std::string_view text) {
   const std::vector<std::string_view> parts = split_at(text, '/');
-  const std::vector<std::string_view> range = split_at(parts.front(), '-');
-  const std::optional<std::uint64_t> first = to_number(range.front());
-  const std::optional<std::uint64_t> last = to_number(range.back());
   const std::optional<std::uint64_t> count = to_number(parts.back());
-  if (parts.size() != 2 || range.size() > 2 || !first || !last || !count || *first > *last || *last >= *count)
-    return std::nullopt;
-  return Shard{*first, *count, *last - *first + 1};
+  if (parts.size() != 2 || !count) return std::nullopt;
+  Shard shard{.count = *count};
+  for (const std::string_view item : split_at(parts.front(), ',')) {
+    const std::vector<std::string_view> range = split_at(trimmed(item), '-');
+    const std::optional<std::uint64_t> first = to_number(range.front());
+    const std::optional<std::uint64_t> last = to_number(range.back());
+    if (range.size() > 2 || !first || !last || *first > *last || *last >= *count) return std::nullopt;
+    shard.more.emplace_back(*first, *last - *first + 1);
+  }
+  std::tie(shard.index, shard.width) = shard.more.front();
+  shard.more.erase(shard.more.begin());
+  return shard;
 }
 
 std::vector<std::string_view> split_at(std::string_view text, char separator) {

@@ -34,7 +34,7 @@ std::optional<std::uint64_t> to_number(std::string_view digits, int base = 10);
 /// Decimal digits and nothing else.
 std::optional<Count> to_count(std::string_view digits);
 
-/// I/K or I-J/K, with I at most J and both below K.
+/// I/K, where I is a list of numbers and ranges below K, as in 1,4-6/8.
 std::optional<Shard> to_shard(std::string_view text);
 
 /// The pieces between separators, empty ones included.

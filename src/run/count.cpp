@@ -30,7 +30,7 @@ Attempt count_unsaved(const Work& work, const Options& options) {
 
 /// What a shard has left to do. A unit in dispute is done again, since this device may be the one to settle it.
 struct Backlog {
-  Backlog(const ledger::Ledger& ledger, Shard shard) {
+  Backlog(const ledger::Ledger& ledger, const Shard& shard) {
     double shard_cost = 0;
     const std::vector<Unit>& all = ledger.job().units;
     for (std::size_t position = 0; position < all.size(); ++position) {
@@ -85,7 +85,7 @@ Attempt count_saved(const Work& work, const Options& options) {
                                 counted(backlog.units.size(), "unit")));
     }
     const Work left{work.job, work.config, backlog.units};
-    Assignment assignment = without_wrong_gpus(choose_devices(left, options), left, ledger, options);
+    Assignment assignment = without_wrong_gpus(choose_devices(left, options), left, ledger.wrong_devices(), options);
     leave_to_verify(assignment, ledger);
     tune_gpus(assignment, options);
     attempt.devices = assignment.devices;
@@ -108,6 +108,10 @@ Result try_count(const Board& board, const Options& options) {
   const Attempt attempt = options.record ? count_saved(work, options) : count_unsaved(work, options);
   const std::string wrong_total = attempt.total ? compare_with_published(board, *attempt.total, options) : "";
   if (!wrong_total.empty()) throw MismatchError(wrong_total);
+  if (attempt.total) {
+    const std::string unexpected = compare_with_expected(board, attempt.total->to_double(), attempt.total->to_double());
+    if (!unexpected.empty()) warn(options, unexpected);
+  }
   const double seconds = stopwatch.seconds();
   return {.total = attempt.total,
           .stopped = !attempt.outcome.finished,

@@ -69,7 +69,8 @@ Worker cpu_worker(const Assignment& assignment, WorkerOptions options) {
                       return method_of(config.method).make_cpu_engine(*job, config, threads);
                     },
                 .speed = assignment.speed_of(assignment.devices),
-                .likes_neighbours = true};
+                .likes_neighbours = true,
+ .shuffled = options.saved};
   if (options.saved) worker.batch_seconds = kCpuBatchSeconds;
   return worker;
 }
@@ -91,19 +92,21 @@ Worker gpu_worker(const Assignment& assignment, const cuda::Gpu& gpu, WorkerOpti
           .speed = assignment.speed_of({{gpu}}),
           .batch_seconds = kGpuBatchSeconds,
           .timeout = options.timeout,
-          .longest_task = assignment.job->board.size() >= kFirstBoardWithLongTasks ? kLongTaskSeconds : 0};
+          .longest_task = assignment.job->board.size() >= kFirstBoardWithLongTasks ? kLongTaskSeconds : 0,
+ .shuffled = options.saved};
 }
 
 }  // namespace
 
 std::vector<std::string> Devices::names() const {
-  if (gpus.empty()) return {"cpu"};
+  if (gpus.empty()) return {pool != nullptr ? "pool" : "cpu"};
   std::vector<std::string> result(gpus.size());
   std::ranges::transform(gpus, result.begin(), [](const cuda::Gpu& gpu) { return name_of(gpu); });
   return result;
 }
 
 std::string Devices::describe() const {
+  if (pool != nullptr) return "the pool";
   if (gpus.empty()) return fmt::format("cpu ({})", counted(threads, "thread"));
   std::string text;
   for (const cuda::Gpu& gpu : gpus) text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", name_of(gpu), gpu.name);
@@ -150,6 +153,7 @@ bool gpus_are_sooner(const Assignment& on_gpus, const Assignment& on_cpu) {
 }
 
 Assignment choose_devices(const Work& work, const Options& options) {
+  if (options.pool != nullptr) return {work, {.pool = options.pool, .pool_has_gpus = options.device != Device::kCpu}};
   if (options.device == Device::kCuda) return {work, {.gpus = requested_gpus(options.cards)}};
   if (options.device == Device::kCpu) return cpu_assignment(work, options);
   Assignment chosen = soonest(cpu_assignment(work, options), work, options);
@@ -158,7 +162,7 @@ Assignment choose_devices(const Work& work, const Options& options) {
 }
 
 Assignment choose_auditors(const Work& work, const Options& options, DeviceKind counted_on) {
-  if (options.device != Device::kAuto) return choose_devices(work, options);
+  if (options.device != Device::kAuto || options.pool != nullptr) return choose_devices(work, options);
   const Assignment cpu = cpu_assignment(work, options);
   const auto affordable = [](const Assignment& audit) { return audit.guessed_seconds() <= kLongestAuditSeconds; };
   if (counted_on == DeviceKind::kCuda) return affordable(cpu) ? cpu : soonest(cpu, work, options);
@@ -169,6 +173,10 @@ Assignment choose_auditors(const Work& work, const Options& options, DeviceKind 
 std::string device_of(const cuda::Gpu& gpu) { return fmt::format("{}, {}", gpu.name, gpu.uuid); }
 
 std::vector<Worker> make_workers(const Assignment& assignment, WorkerOptions options) {
+  if (assignment.devices.pool != nullptr) {
+    const auto pool = [&assignment](const Hooks& hooks) { return hand_out(assignment, hooks); };
+    return {{.name = "pool", .device = "pool", .engine = assignment.engine(), .pool = pool}};
+  }
   if (assignment.devices.gpus.empty()) return {cpu_worker(assignment, options)};
   std::vector<Worker> workers;
   workers.reserve(assignment.devices.gpus.size());

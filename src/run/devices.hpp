@@ -11,13 +11,17 @@
 
 namespace nqueens {
 
-/// Either GPUs or threads.
+/// Either GPUs, or threads, or a pool.
 struct Devices {
   std::vector<cuda::Gpu> gpus;
   int threads = 0;
+  const Pool* pool = nullptr;
+  bool pool_has_gpus = false;
 
-  [[nodiscard]] DeviceKind device_kind() const { return gpus.empty() ? DeviceKind::kCpu : DeviceKind::kCuda; }
-  /// "cpu", or "cuda:0" and so on.
+  [[nodiscard]] DeviceKind device_kind() const {
+    return gpus.empty() && !pool_has_gpus ? DeviceKind::kCpu : DeviceKind::kCuda;
+  }
+  /// "cpu", "pool", or "cuda:0" and so on.
   [[nodiscard]] std::vector<std::string> names() const;
   /// For messages: "cpu (8 threads)".
   [[nodiscard]] std::string describe() const;
@@ -50,7 +54,12 @@ struct Assignment : Work {
   [[nodiscard]] double guessed_seconds() const { return cost() / speed_of(devices); }
 
   Devices devices;
+  /// For a pool: see Order::wrong_devices.
+  std::vector<std::string> wrong_devices;
 };
+
+/// As schedule(), for an assignment to a pool. It is in pool.cpp.
+Outcome hand_out(const Assignment& assignment, const Hooks& hooks);
 
 /// Every GPU if `indices` is empty. Throws DeviceError if there is no GPU, and InputError for one that is not among
 /// those present.
@@ -76,7 +85,7 @@ inline constexpr double kLongTimeoutSeconds = 600;
 struct WorkerOptions {
   /// Each launch on a GPU must pass a check before its values are used.
   bool checked = true;
-  /// Values are saved as they arrive, so the CPU too must hand them in often.
+  /// Values are saved as they arrive, so the CPU too must hand them in often, and the units are shuffled.
   bool saved = false;
   /// Worker::timeout, for a GPU.
   double timeout = 30;
@@ -88,7 +97,7 @@ inline constexpr WorkerOptions kOnlyTimed{.checked = false, .timeout = kLongTime
 /// The GPU's model and UUID, for Worker::device.
 std::string device_of(const cuda::Gpu& gpu);
 
-/// One for the CPU, or one for each GPU. Each call of schedule() with them makes new engines.
+/// One for the CPU or a pool, or one for each GPU. Each call of schedule() with them makes new engines.
 std::vector<Worker> make_workers(const Assignment& assignment, WorkerOptions options = {});
 
 }  // namespace nqueens

@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "core/random.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens {
@@ -44,8 +45,8 @@ std::vector<Unit> Dispatcher::WorkerState::held_units() const {
   return units;
 }
 
-Dispatcher::Dispatcher(std::span<const Unit> units, std::vector<Worker> workers, const Timing& timing)
-    : timing_(timing), unsettled_(units.size()) {
+Dispatcher::Dispatcher(std::span<const Unit> units, std::vector<Worker> workers, const Timing& timing, bool open)
+    : timing_(timing), unsettled_(units.size() + (open ? 1 : 0)) {
   for (Worker& worker : workers) workers_.emplace_back(std::move(worker));
   enqueue(units);
 }
@@ -53,9 +54,17 @@ Dispatcher::Dispatcher(std::span<const Unit> units, std::vector<Worker> workers,
 void Dispatcher::enqueue(std::span<const Unit> units) {
   queue_.insert(queue_.end(), units.begin(), units.end());
   // Units are taken from the back. Usually the costliest go first, which leaves only small ones to even out the end.
-  if (workers_.size() == 1 && workers_.front().likes_neighbours) std::ranges::sort(queue_, std::greater(), &Unit::id);
+  if (workers_.front().shuffled) std::ranges::sort(queue_, {}, [](const Unit& unit) { return ~shuffled_place(unit.id); });
+  else if (workers_.size() == 1 && workers_.front().likes_neighbours) std::ranges::sort(queue_, std::greater(), &Unit::id);
   else std::ranges::sort(queue_, {}, &Unit::cost);
   queue_cost_ = cost_of(queue_);
+}
+
+void Dispatcher::add(std::span<const Unit> units) {
+  const std::scoped_lock lock(mutex_);
+  unsettled_ += units.size();
+  enqueue(units);
+  changed_.notify_all();
 }
 
 void Dispatcher::ready(WorkerState& worker) {
@@ -223,6 +232,7 @@ Dispatcher::Report Dispatcher::watch() {
   for (const WorkerState& worker : workers_) {
     report.finished_cost += std::min(worker.advanced_.load(), worker.in_hand_cost_);
   }
+  report.queue_is_empty = queue_.empty();
   report.all_settled = unsettled_ == 0;
   report.all_dropped = std::ranges::all_of(
       workers_, [](const WorkerState& worker) { return worker.phase_ == WorkerState::Phase::kDropped; });

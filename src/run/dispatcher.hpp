@@ -75,6 +75,7 @@ class Dispatcher {
   struct Report {
     std::vector<Event> events;
     double finished_cost = 0;
+    bool queue_is_empty = false;
     bool all_settled = false;
     bool all_dropped = false;
     bool all_left = false;
@@ -83,7 +84,8 @@ class Dispatcher {
     PhaseTimes times;
   };
 
-  Dispatcher(std::span<const Unit> units, std::vector<Worker> workers, const Timing& timing);
+  /// If it is `open`, it always expects further units.
+  Dispatcher(std::span<const Unit> units, std::vector<Worker> workers, const Timing& timing, bool open = false);
 
   [[nodiscard]] std::deque<WorkerState>& workers() { return workers_; }
   [[nodiscard]] const Timing& timing() const { return timing_; }
@@ -106,6 +108,7 @@ class Dispatcher {
 
   /// Waits at most one tick for an event, and drops the workers that hang or hold up the rest.
   Report watch();
+  void add(std::span<const Unit> units);
   /// Ends all batches and hands out no more.
   void halt();
   /// Drops the workers that have neither left nor handed in since the halt. One that has handed in is kept, since it
@@ -131,7 +134,7 @@ class Dispatcher {
   std::vector<Unit> queue_;  // the units that nobody holds, which are taken from the back
   double queue_cost_ = 0;
   std::set<UnitId> taken_over_;
-  std::size_t unsettled_;
+  std::size_t unsettled_;  // with one more if the dispatcher is open
   double settled_cost_ = 0;
   Report report_;
   Stopwatch since_watch_;

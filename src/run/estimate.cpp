@@ -327,6 +327,7 @@ std::optional<Forecast> forecast_on_gpus(const Assignment& assignment, double se
 }
 
 Estimate estimate(const Board& board, const Options& options) {
+  if (options.pool != nullptr) throw InputError("an estimate is for this machine: run it on one of the pool's");
   const Stopwatch stopwatch;
   const Assignment assignment = choose_devices(whole_count(board, choose_config(board, options)), options);
   const double planning = stopwatch.seconds();
@@ -342,12 +343,17 @@ Estimate estimate(const Board& board, const Options& options) {
              "the machine is busy: other work kept {:.1f} CPUs busy during the sample, so an idle one may be faster",
              (load.busy - load.own) / load.wall));
   }
+  const auto gpus = static_cast<double>(assignment.devices.gpus.size());
+  const double longest_share = std::ranges::max(assignment.units, {}, &Unit::cost).cost / assignment.cost();
   return {.method = assignment.config.method,
           .devices = assignment.devices.names(),
           .threads = assignment.devices.threads,
           .seconds = planning + time->expected,
           .seconds_least = planning + time->least,
-          .seconds_most = planning + time->most};
+          .seconds_most = planning + time->most,
+          .gpu_hours = gpus * time->expected / 3600,
+          .units = assignment.units.size(),
+          .longest_unit_seconds = std::max(gpus, 1.0) * time->expected * longest_share};
 }
 
 }  // namespace nqueens

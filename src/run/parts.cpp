@@ -70,6 +70,7 @@ PartValues compute_units(const SharedJob& job, const Config& config, std::span<c
 
 PartValues compute_parts(int n, Part part, std::span<const std::uint32_t> row_sets, const Options& options,
                          WorkerOptions workers, Reuse* reuse) {
+  if (options.pool != nullptr) throw InputError("a pool computes the units of a count, and not chunks or row sets");
   const Config config = split_config(n, options);
   return compute_units(std::make_shared<Job>(split::make_part_job(n, part, row_sets, config.transposed)), config,
                        row_sets, options, workers, reuse);

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
 #include "core/text.hpp"
@@ -26,6 +28,22 @@ constexpr int kLastConfirmed = 28;
 std::optional<Published> published_total(int n) {
   if (n < 0 || n >= std::ssize(kTotals)) return std::nullopt;
   return Published{Count::parse(kTotals[n]), n <= kLastConfirmed};
+}
+
+std::optional<double> expected_total(const Board& board) {
+  const int n = board.size();
+  if (!board.empty() || published_total(n)) return std::nullopt;
+  // From n=24 to 29, ln Q(n) - ln n! + 0.944001 n stays between 0.926 and 0.931.
+  return std::tgamma(n + 1) * std::exp(0.9293 - 0.944001 * n);
+}
+
+std::string compare_with_expected(const Board& board, double least, double most) {
+  const std::optional<double> expected = expected_total(board);
+  const double excess = expected ? std::clamp(*expected, least, most) / *expected - 1 : 0;
+  if (std::abs(excess) <= 0.01) return "";
+  return fmt::format("the total {} {:.1f}% {} the expected {:.4g}, so some values are probably wrong",
+                     least < most ? "is heading for at least" : "is", std::abs(excess) * 100,
+                     excess > 0 ? "above" : "below", *expected);
 }
 
 std::string compare_with_published(const Board& board, Count total, const Options& options) {

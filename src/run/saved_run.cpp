@@ -5,53 +5,70 @@
 #include <algorithm>
 #include <map>
 
-#include "core/machine.hpp"
 #include "core/text.hpp"
-#include "nqueens/devices.hpp"
+#include "nqueens/pool.hpp"
 #include "run/ledger/format.hpp"
 #include "run/published.hpp"
 
 namespace nqueens {
-namespace {
 
-SharedJob job_named(const ledger::JobName& name, const Config& config) {
-  SharedJob job = make_job(ledger::board_of(name), config);
-  if (job->scheme != name.scheme) throw InputError(fmt::format("the scheme '{}' needs a newer nqueens", name.scheme));
-  return job;
+Work count_named(const ledger::JobName& name, const Options& options) {
+  const Board board = ledger::board_of(name);
+  Work work = whole_count(board, make_config(board, name.scheme, options));
+  if (work.job->scheme != name.scheme)
+    throw InputError(fmt::format("the scheme '{}' needs a newer nqueens", name.scheme));
+  work.config.recorded = true;
+  return work;
 }
-
-}  // namespace
 
 SavedRun::SavedRun(std::filesystem::path path, const Options& options)
-    : folder(std::move(path)),
-      name(ledger::identify_ledger(folder)),
-      config(make_config(ledger::board_of(name), name.scheme, options)),
-      job(job_named(name, config)),
-      ledger(ledger::load_ledger(folder, *job, options)) {
-  config.recorded = true;
-}
+    : Work(count_named(ledger::identify_ledger(path), options)),
+      folder(std::move(path)),
+      ledger(ledger::load_ledger(folder, *job, options)) {}
 
 std::string SavedRun::wrong_total(const Options& options) const {
   const std::optional<Count> total = ledger.total();
   return total ? compare_with_published(job->board, *total, options) : "";
 }
 
-std::vector<ledger::Source> sources_of(const Assignment& assignment) {
-  const ledger::Source cpu{.host = host_name(), .device = cpu_name(), .engine = assignment.engine()};
-  std::vector<ledger::Source> sources;
-  for (const cuda::Gpu& gpu : assignment.devices.gpus) sources.emplace_back(cpu).device = device_of(gpu);
-  return sources.empty() ? std::vector{cpu} : sources;
+RunStatus SavedRun::status(const Options& options) const {
+  RunStatus status = ledger::summarize(ledger);
+  status.wrong_total = wrong_total(options);
+  if (status.wrong_total.empty()) status.total = ledger.total();
+  status.expected_total = expected_total(job->board);
+  if (status.total) {
+    status.unexpected = compare_with_expected(job->board, status.total->to_double(), status.total->to_double());
+  } else if (status.projection) {
+    status.unexpected = compare_with_expected(job->board, status.projection->least, status.projection->most);
+  }
+  return status;
 }
 
-Assignment without_wrong_gpus(Assignment assignment, const Work& work, const ledger::Ledger& ledger,
+RunExport SavedRun::exported(const Options& options) const {
+  const ledger::Export values = ledger::export_of(ledger);
+  return {ledger::to_text(values), values.units - values.rows.size(), ledger::digest_of(values), wrong_total(options)};
+}
+
+std::vector<ledger::Source> sources_of(const Assignment& assignment) {
+  std::vector<ledger::Source> sources;
+  for (const Worker& worker : make_workers(assignment)) {
+    sources.push_back(ledger::local_source(worker.device, worker.engine));
+  }
+  return sources;
+}
+
+Assignment without_wrong_gpus(Assignment assignment, const Work& work, const std::vector<std::string>& wrong,
                               const Options& options) {
+  assignment.wrong_devices = wrong;
   std::vector<cuda::Gpu>& gpus = assignment.devices.gpus;
-  const std::size_t wrong = std::erase_if(gpus, [&](const cuda::Gpu& gpu) {
-    if (!ledger.is_proved_wrong({.device = device_of(gpu)})) return false;
+  const std::size_t passed_over = std::erase_if(gpus, [&](const cuda::Gpu& gpu) {
+    // The host is left out, since a GPU may have moved to another.
+    const std::string own = ledger::name_of(ledger::Source{.device = device_of(gpu)});
+    if (std::ranges::none_of(wrong, [&](const std::string& name) { return name.starts_with(own); })) return false;
     warn(options, fmt::format("passing over {}: it was proved wrong in this run", name_of(gpu)));
     return true;
   });
-  if (wrong == 0 || !gpus.empty()) return assignment;
+  if (passed_over == 0 || !gpus.empty()) return assignment;
   if (options.device == Device::kCuda)
     throw DeviceError("every chosen GPU was proved wrong in this run: use another device");
   return choose_devices(work, {.device = Device::kCpu, .threads = options.threads});
@@ -64,21 +81,23 @@ Outcome schedule_and_save(const Assignment& assignment, const RecordRun& record,
 
 Outcome schedule_and_save(const Job& job, std::span<const Unit> units, std::vector<Worker> workers,
                           const RecordRun& record, Role role, Hooks hooks) {
-  const BuildInfo build = build_info();
   std::map<std::string, ledger::LedgerWriter> writers;
-  for (const Worker& worker : workers) {
-    writers.try_emplace(worker.name, record.folder, job,
-                        ledger::Source{.program = fmt::format("nqueens {} {}", build.version, build.commit),
-                                       .host = host_name(),
-                                       .device = worker.device,
-                                       .engine = worker.engine,
-                                       .role = role,
-                                       .shard = record.shard});
-  }
-  hooks.on_values = [&writers, then = hooks.on_values](const Worker& worker, std::span<const UnitValue> values) {
-    writers.at(worker.name).save(values);
+  const auto writer_for = [&](const Worker& worker) -> ledger::LedgerWriter& {
+    const Delivery* const far = worker.delivery;
+    ledger::Source source = far != nullptr ? ledger::Source{"", far->program, far->binary, far->host, far->device, far->engine}
+                                           : ledger::local_source(worker.device, worker.engine);
+    source.role = role;
+    source.shard = record.shard;
+    const auto [key, seconds] = far != nullptr ? std::pair(far->id, far->seconds) : std::pair(worker.name, 0.0);
+    return writers.try_emplace(key, record.folder, job, source, seconds).first->second;
+  };
+  // This claims the folder, and shows whether it can be written, before any work is done.
+  for (const Worker& worker : workers) writer_for(worker);
+  hooks.on_values = [&, then = hooks.on_values](const Worker& worker, std::span<const UnitValue> values) {
+    writer_for(worker).save(values);
     then(worker, values);
   };
+  const bool is_pool = workers.front().pool != nullptr;
   const auto devices = static_cast<double>(workers.size());
   double speed_of_one = workers.front().speed;  // a guess, until some work has been timed
   hooks.on_progress = [&, then = hooks.on_progress](double finished, double speed) {
@@ -86,7 +105,7 @@ Outcome schedule_and_save(const Job& job, std::span<const Unit> units, std::vect
     then(finished, speed);
   };
   Outcome outcome = schedule(units, std::move(workers), hooks);
-  if (!outcome.finished && outcome.units == 0) {
+  if (!outcome.finished && outcome.units == 0 && !is_pool) {
     // Planning, reading the folder and starting the devices come on top, and the costs are only estimates.
     constexpr double kStartSeconds = 60;
     const double longest = std::max(std::ranges::max(units, {}, &Unit::cost).cost / speed_of_one, outcome.seconds);
@@ -103,20 +122,21 @@ std::string describe_stop(std::size_t units) {
 }
 
 Config choose_config(const Board& board, const Options& options) {
-  if (options.method) return make_config(board, options);
   const std::optional<ledger::JobName> saved = options.record ? ledger::find_job(options.record->folder) : std::nullopt;
   if (saved && saved->board == ledger::name_of({board}).board) {
-    const Config own = make_config(board, saved->scheme, options);
+    const Config own = make_config(board, saved->scheme, {});
     // If the options ask for another scheme, reading the folder will refuse it.
-    if (own.transposed == options.transposed && options.symmetry.value_or(own.symmetry) == own.symmetry) {
+    if (options.method.value_or(own.method) == own.method && (own.transposed || !options.transposed) &&
+        options.symmetry.value_or(own.symmetry) == own.symmetry) {
+      if (own.transposed && !options.transposed) note(options, "this run is the transposed count");
       Options resumed = options;
       resumed.method = own.method;
       make_config(board, resumed);  // which refuses options that the method does not take
-      return own;
+      return make_config(board, saved->scheme, options);
     }
   }
   const Config config = make_config(board, options);
-  if (!board.empty() && !options.symmetry && !options.depth) {
+  if (!board.empty() && !options.method && !options.symmetry && !options.depth) {
     note(options, fmt::format("counting by {}, which a sample says is the faster method for this board",
                               method_of(config.method).traits.name));
   }
@@ -124,18 +144,11 @@ Config choose_config(const Board& board, const Options& options) {
 }
 
 RunStatus run_status(const std::filesystem::path& folder, const Options& options) {
-  const SavedRun saved(folder, options);
-  RunStatus status = ledger::summarize(saved.ledger);
-  status.wrong_total = saved.wrong_total(options);
-  if (status.wrong_total.empty()) status.total = saved.ledger.total();
-  return status;
+  return SavedRun(folder, options).status(options);
 }
 
 RunExport export_run(const std::filesystem::path& folder, const Options& options) {
-  const SavedRun saved(folder, options);
-  const ledger::Export values = ledger::export_of(saved.ledger);
-  return {ledger::to_text(values), values.units - values.rows.size(), ledger::digest_of(values),
-          saved.wrong_total(options)};
+  return SavedRun(folder, options).exported(options);
 }
 
 }  // namespace nqueens

@@ -10,27 +10,29 @@
 
 namespace nqueens {
 
+/// All the units of the count that a ledger names, for values that go into one. Throws InputError if it is not known.
+Work count_named(const ledger::JobName& name, const Options& options);
+
 /// A run whose board and method are taken from its folder.
-struct SavedRun {
+struct SavedRun : Work {
   /// `options` gives the settings for engines, and the callbacks.
   SavedRun(std::filesystem::path path, const Options& options);
 
   /// See RunStatus::wrong_total.
   [[nodiscard]] std::string wrong_total(const Options& options) const;
+  [[nodiscard]] RunStatus status(const Options& options) const;
+  [[nodiscard]] RunExport exported(const Options& options) const;
 
   std::filesystem::path folder;
-  ledger::JobName name;
-  Config config;
-  SharedJob job;
   ledger::Ledger ledger;
 };
 
 /// Each of the assignment's devices as a ledger would name it.
 std::vector<ledger::Source> sources_of(const Assignment& assignment);
 
-/// Leaves out the GPUs that the ledger proves wrong. With none left, Device::kAuto takes the CPU, and Device::kCuda
-/// throws DeviceError.
-Assignment without_wrong_gpus(Assignment assignment, const Work& work, const ledger::Ledger& ledger,
+/// Leaves out the GPUs that are among a ledger's `wrong` devices. With none left, Device::kAuto takes the CPU, and
+/// Device::kCuda throws DeviceError.
+Assignment without_wrong_gpus(Assignment assignment, const Work& work, const std::vector<std::string>& wrong,
                               const Options& options);
 
 /// Computes the assignment, with each worker's values saved to a new file of the run as they arrive. If a stop comes

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <thread>
 #include <utility>
 
@@ -81,6 +82,7 @@ class Supervisor {
   void follow() {
     while (!report_.all_settled && !report_.all_dropped && !report_.failure && !hooks_.stop.stop_requested()) {
       listen();
+      if (hooks_.more_units && report_.queue_is_empty) dispatcher_.add(hooks_.more_units());
       hooks_.on_progress(report_.finished_cost, speed());
       if (hooks_.time_is_up()) break;
     }
@@ -165,11 +167,43 @@ class Supervisor {
   std::string last_drop_;  // why the last worker was dropped, which is the error if units are left
 };
 
+/// Turns the finished cost and the speed into a Progress.
+class ProgressMeter {
+ public:
+  ProgressMeter(double cost, double share_done) : cost_(cost), share_done_(share_done) {}
+
+  Progress read(double finished, double speed) {
+    const double seconds = stopwatch_.seconds();
+    const double done = std::min(finished, cost_);
+    if (std::exchange(last_done_, done) != done) last_moved_ = seconds;
+    // Work that has stood still for a while is not about to end, whatever its speed was before.
+    const double left = std::max((cost_ - done) / speed, seconds - last_moved_);
+    // The estimate is steady once it has hardly changed while the time so far has doubled.
+    if (done > 0 && seconds > 2 * judged_at_) {
+      steady_ = steady_ || std::abs(std::exchange(judged_end_, seconds + left) / (seconds + left) - 1) < 0.15;
+      judged_at_ = seconds;
+    }
+    return {share_done_ + (1 - share_done_) * done / cost_, seconds, left, steady_};
+  }
+
+ private:
+  double cost_;
+  double share_done_;
+  Stopwatch stopwatch_;
+  double last_done_ = 0;
+  double last_moved_ = 0;
+  double judged_at_ = 0.25;
+  double judged_end_ = 0;
+  bool steady_ = false;
+};
+
 }  // namespace
 
 Outcome schedule(std::span<const Unit> units, std::vector<Worker> workers, const Hooks& hooks, const Timing& timing) {
-  if (units.empty() || hooks.stop.stop_requested()) return {.finished = units.empty()};
-  const auto dispatcher = std::make_shared<Dispatcher>(units, std::move(workers), timing);
+  const bool open = hooks.more_units != nullptr;
+  if ((units.empty() && !open) || hooks.stop.stop_requested()) return {.finished = units.empty()};
+  if (workers.front().pool) return workers.front().pool(hooks);
+  const auto dispatcher = std::make_shared<Dispatcher>(units, std::move(workers), timing, open);
   Supervisor supervisor(*dispatcher, hooks);
   WorkerThreads threads(dispatcher);
   try {
@@ -189,15 +223,8 @@ Hooks make_hooks(const Options& options, double cost, double share_done) {
   Hooks hooks{.stop = options.stop};
   hooks.on_warning = [&options](std::string_view text) { warn(options, text); };
   if (options.on_progress) {
-    hooks.on_progress = [&options, cost, share_done, stopwatch = Stopwatch(), last_done = 0.0, last_moved = 0.0](
-                            double finished, double speed) mutable {
-      const double seconds = stopwatch.seconds();
-      const double done = std::min(finished, cost);
-      if (std::exchange(last_done, done) != done) last_moved = seconds;
-      // Work that has stood still for a while is not about to end, whatever its speed was before.
-      options.on_progress({.done = share_done + (1 - share_done) * done / cost,
-                           .seconds = seconds,
-                           .seconds_left = std::max((cost - done) / speed, seconds - last_moved)});
+    hooks.on_progress = [&options, meter = ProgressMeter(cost, share_done)](double finished, double speed) mutable {
+      options.on_progress(meter.read(finished, speed));
     };
   }
   return hooks;

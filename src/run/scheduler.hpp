@@ -16,6 +16,10 @@
 
 namespace nqueens {
 
+struct Delivery;
+struct Hooks;
+struct Outcome;
+
 /// A device, and how to put it to work. Its functions run on threads that are abandoned if the device hangs, so they
 /// must own all that they use.
 struct Worker {
@@ -38,6 +42,13 @@ struct Worker {
   double timeout = std::numeric_limits<double>::infinity();
   /// The seconds for which a healthy device may show no progress. Every limit on its time is that much longer.
   double longest_task = 0;
+  /// Whether the units go by shuffled_place(), whatever would be faster.
+  bool shuffled = false;
+
+  /// Set in the one worker that stands for a whole pool. schedule() then calls this, and does nothing itself.
+  std::function<Outcome(const Hooks&)> pool;
+  /// Set where Hooks::on_values is told of a pool's values.
+  const Delivery* delivery = nullptr;
 };
 
 struct UnitValue {
@@ -48,7 +59,7 @@ struct UnitValue {
 /// How the caller follows and stops the work. Every function is called on the caller's thread, and may throw.
 struct Hooks {
   std::stop_token stop;
-  /// Values that can be trusted. No unit comes twice.
+  /// Values that can be trusted. No unit comes twice, unless from a pool.
   std::function<void(const Worker&, std::span<const UnitValue>)> on_values = [](const Worker&, auto) {};
   /// The cost finished so far, and the cost finished per second. Called several times a second.
   std::function<void(double, double)> on_progress = [](double, double) {};
@@ -56,6 +67,8 @@ struct Hooks {
   std::function<void(std::string_view)> on_warning = [](std::string_view) {};
   /// Asked several times a second. True ends the work as a stop does.
   std::function<bool()> time_is_up = [] { return false; };
+  /// If set, it is asked for further units whenever none is waiting, and only a stop or an error ends the work.
+  std::function<std::vector<Unit>()> more_units;
 };
 
 /// Seconds. Tests shorten them.

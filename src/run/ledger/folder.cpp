@@ -13,8 +13,9 @@
 #include <sstream>
 #include <system_error>
 
+#include "core/machine.hpp"
 #include "core/text.hpp"
-#include "nqueens/errors.hpp"
+#include "nqueens/devices.hpp"
 #include "run/ledger/ledger.hpp"
 
 namespace nqueens::ledger {
@@ -59,8 +60,6 @@ void read_file(const fs::path& path, const auto& read) {
   if (!stream.is_open() || stream.bad()) cannot_read(path, {errno, std::generic_category()});
 }
 
-namespace fs = std::filesystem;
-
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 std::error_code write_and_sync(int file, std::string_view text) {
@@ -103,12 +102,11 @@ std::string hash_of_binary() {
   return bytes ? sha256(bytes.view()) : "";
 }
 
-Source started_now(Source source) {
-  static const std::string binary = hash_of_binary();
-  source.binary = binary;
+Source started(Source source, double seconds_ago) {
   std::random_device entropy;
   source.id = fmt::format("{:08x}{:08x}", entropy(), entropy());
-  source.started = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  source.started = static_cast<std::uint64_t>(
+      (std::chrono::system_clock::now().time_since_epoch() - Seconds(seconds_ago)) / std::chrono::milliseconds(1));
   return source;
 }
 
@@ -182,9 +180,20 @@ JobName identify_ledger(const fs::path& folder) {
   throw UnfinishedError(fmt::format("every file in {} has a damaged header, and counts for nothing", shown(folder)));
 }
 
-LedgerWriter::LedgerWriter(const fs::path& folder, const Job& job, Source source)
-    : header_(make_header(name_of(job), started_now(std::move(source)))),
-      path_(folder / (header_.source.id + std::string(kLedgerExtension))) {
+Source local_source(const std::string& device, const std::string& engine) {
+  static const std::string binary = hash_of_binary();
+  const BuildInfo build = build_info();
+  return {.program = fmt::format("nqueens {} {}", build.version, build.commit),
+          .binary = binary,
+          .host = host_name(),
+          .device = device,
+          .engine = engine};
+}
+
+LedgerWriter::LedgerWriter(const fs::path& folder, const Job& job, Source source, double head_start)
+    : header_(make_header(name_of(job), started(std::move(source), head_start))),
+      path_(folder / (header_.source.id + std::string(kLedgerExtension))),
+      head_start_(head_start) {
   std::error_code error;
   fs::create_directories(folder, error);
   require_saved(error, folder);
@@ -201,7 +210,7 @@ LedgerWriter::LedgerWriter(const fs::path& folder, const Job& job, Source source
 }
 
 void LedgerWriter::save(std::span<const UnitValue> values) {
-  const auto milliseconds = static_cast<std::uint64_t>(std::ceil(stopwatch_.seconds() * 1000));
+  const auto milliseconds = static_cast<std::uint64_t>(std::ceil((head_start_ + stopwatch_.seconds()) * 1000));
   std::string text;
   for (const UnitValue& value : values) text += to_text(Record{value.unit.id, value.value, milliseconds}, header_);
   require_saved(put(path_, O_WRONLY | O_APPEND, text), path_);

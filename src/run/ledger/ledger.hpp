@@ -88,6 +88,9 @@ bool same_device(const Source& one, const Source& other);
 
 bool is_on_cpu(const Source& source);
 
+/// "DEVICE of HOST".
+inline std::string name_of(const Source& source) { return source.device + " of " + source.host; }
+
 /// Who vouches for a value.
 enum class Support : std::uint8_t {
   kNone,       ///< The unit has no value that stands.
@@ -114,7 +117,7 @@ class Ledger : public Facts {
   /// The opinions that vouch for any of the unit's values.
   [[nodiscard]] Opinions opinions(std::size_t position) const;
   [[nodiscard]] bool is_proved_wrong(const Source& device) const;
-  /// "DEVICE of HOST" for each.
+  /// The name_of() each.
   [[nodiscard]] std::vector<std::string> wrong_devices() const;
 
   /// For a unit that has facts but no value: why not, and what a user can do about it.
@@ -137,6 +140,9 @@ class Ledger : public Facts {
 
 /// Where a run stands, apart from its total, which must first be set against the published one.
 RunStatus summarize(const Ledger& ledger);
+
+/// See RunStatus::projection. It is in projection.cpp.
+std::optional<Projection> project_total(const Ledger& ledger);
 
 Export export_of(const Ledger& ledger);
 
@@ -162,14 +168,17 @@ std::optional<JobName> find_job(const std::filesystem::path& folder);
 /// only damaged ones.
 JobName identify_ledger(const std::filesystem::path& folder);
 
+/// This program on this host. Its id and its start are left empty.
+Source local_source(const std::string& device, const std::string& engine);
+
 /// Writes one new file of a ledger. Nobody else writes to that file, so it needs no lock. The file only grows, and is
 /// closed between saves, because synced drives and NFS may show nothing of a file that is still open. Every failure
 /// throws StorageError.
 class LedgerWriter {
  public:
-  /// Creates the folder if need be. The source gets its id, its binary and its start here. Throws InputError as
-  /// require_own() does, even if the other job starts at the same moment.
-  LedgerWriter(const std::filesystem::path& folder, const Job& job, Source source);
+  /// Creates the folder if need be. The source gets its id here, and a start that lies `head_start` seconds back.
+  /// Throws InputError as require_own() does, even if the other job starts at the same moment.
+  LedgerWriter(const std::filesystem::path& folder, const Job& job, Source source, double head_start = 0);
 
   /// Returns once the values are on the disk.
   void save(std::span<const UnitValue> values);
@@ -177,6 +186,7 @@ class LedgerWriter {
  private:
   Header header_;
   std::filesystem::path path_;
+  double head_start_;
   Stopwatch stopwatch_;
 };
 

@@ -1,7 +1,6 @@
 // Where a run stands, and its values for an export.
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "run/ledger/ledger.hpp"
@@ -13,19 +12,23 @@ constexpr double kHour = 3600;
 
 double seconds_of(std::uint64_t milliseconds) { return static_cast<double>(milliseconds) / 1000; }
 
+/// The cost that each attempt counted of some units, by the attempt's index.
+using Costs = std::map<std::size_t, double>;
+
 /// The cost counted per second. Pauses between attempts are left out, and attempts that overlap add up.
-std::optional<double> recent_speed(std::span<const Attempt> attempts) {
+std::optional<double> recent_speed(std::span<const Attempt> attempts, const Costs& costs) {
   struct Interval {
     double start;
     double end;
     double speed;
   };
   std::vector<Interval> intervals;
-  for (const Attempt& attempt : attempts) {
+  for (const auto& [index, cost] : costs) {
+    const Attempt& attempt = attempts[index];
     if (attempt.source.role != Role::kCount || attempt.milliseconds == 0) continue;
     const double start = seconds_of(attempt.source.started);
     const double length = seconds_of(attempt.milliseconds);
-    intervals.push_back({start, start + length, attempt.cost / length});
+    intervals.push_back({start, start + length, cost / length});
   }
   if (intervals.empty()) return std::nullopt;
   std::ranges::sort(intervals, {}, &Interval::start);
@@ -41,6 +44,29 @@ std::optional<double> recent_speed(std::span<const Attempt> attempts) {
   if (cost <= 0 || seconds <= 0) return std::nullopt;
   return cost / seconds;
 }
+
+/// The state of all the units, or of one shard's.
+struct Share {
+  Costs counted;
+  std::size_t units_done = 0;
+  double cost_done = 0;
+  double cost_left = 0;
+
+  void add(const Ledger& ledger, std::size_t position) {
+    const double cost = ledger.job().units[position].cost;
+    const bool done = ledger.value(position).has_value();
+    for (const Fact& fact : ledger.facts(position)) counted[fact.source] += cost;
+    units_done += done ? 1 : 0;
+    (done ? cost_done : cost_left) += cost;
+  }
+
+  /// The time of a single unit may be several times what its cost suggests, so a few of them tell nothing.
+  [[nodiscard]] std::optional<double> seconds_left(const Ledger& ledger) const {
+    const std::optional<double> speed = recent_speed(ledger.attempts(), counted);
+    if (!speed || (units_done < 30 && cost_done < cost_left / 4)) return std::nullopt;
+    return cost_left / *speed;
+  }
+};
 
 std::uint64_t latest_shard_count(std::span<const Attempt> attempts) {
   std::pair<std::uint64_t, std::uint64_t> latest = {0, 1};
@@ -87,29 +113,33 @@ RunStatus summarize(const Ledger& ledger) {
                    .shards = latest_shard_count(ledger.attempts()),
                    .contributions = contributions_of(ledger.attempts(), units.size(), total_cost),
                    .wrong_devices = ledger.wrong_devices()};
-  std::set<std::uint64_t> unfinished;
-  double cost_left = 0;
+  Share all;
+  std::map<std::uint64_t, Share> shards;
   for (std::size_t position = 0; position < units.size(); ++position) {
+    all.add(ledger, position);
+    shards[position % status.shards].add(ledger, position);
     if (const std::optional<Count> value = ledger.value(position)) {
-      ++status.units_done;
       const Support support = ledger.support(position);
       if (support == Support::kConfirmed) ++status.units_confirmed;
       if (support == Support::kRepeated) ++status.units_repeated;
       if (ledger.is_contested(position))
         status.settled.push_back({units[position].id, value, ledger.describe_values(position)});
     } else {
-      cost_left += units[position].cost;
-      unfinished.insert(position % status.shards);
       if (ledger.is_contested(position))
         status.disputed.push_back({units[position].id, std::nullopt, ledger.describe_values(position)});
       else if (!ledger.facts(position).empty()) ++status.units_distrusted;
     }
   }
-  status.unfinished_shards.assign(unfinished.begin(), unfinished.end());
-  status.done = cost_left > 0 ? 1 - cost_left / total_cost : 1;
-  if (const std::optional<double> speed = recent_speed(ledger.attempts())) {
+  status.units_done = all.units_done;
+  status.done = all.cost_left > 0 ? 1 - all.cost_left / total_cost : 1;
+  status.projection = project_total(ledger);
+  if (const std::optional<double> speed = recent_speed(ledger.attempts(), all.counted))
     status.done_per_hour = *speed * kHour / total_cost;
-    status.seconds_left = cost_left / *speed;
+  // The pace of all together covers the shards that wait for a machine, and a shard's own pace one that lags.
+  status.seconds_left = all.seconds_left(ledger);
+  for (const auto& [index, shard] : shards) {
+    if (shard.cost_left > 0) status.unfinished_shards.push_back(index);
+    if (status.seconds_left) status.seconds_left = std::max(status.seconds_left, shard.seconds_left(ledger));
   }
   return status;
 }

@@ -1,6 +1,4 @@
 // The rules of trust: which values stand, which are confirmed, and which devices were proved wrong.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -143,9 +141,7 @@ std::optional<Count> Ledger::total() const {
 std::vector<std::string> Ledger::wrong_devices() const {
   std::vector<std::string> names;
   names.reserve(proved_wrong_.size());
-  for (const std::uint32_t wrong : proved_wrong_) {
-    names.push_back(fmt::format("{} of {}", attempts()[wrong].source.device, attempts()[wrong].source.host));
-  }
+  for (const std::uint32_t wrong : proved_wrong_) names.push_back(name_of(attempts()[wrong].source));
   return names;
 }
 
