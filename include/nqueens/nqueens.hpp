@@ -20,6 +20,7 @@
 #include "nqueens/pool.hpp"
 #include "nqueens/runs.hpp"
 #include "nqueens/solutions.hpp"
+#include "nqueens/triples.hpp"
 
 #pragma GCC visibility push(default)
 namespace nqueens {

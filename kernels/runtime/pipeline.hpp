@@ -39,7 +39,7 @@ struct Capacity {
 struct Segment {
   std::size_t unit = 0;  ///< The unit's index in the batch. A unit may span any number of segments and launches.
   std::size_t totals = 0;
-  std::uint64_t multiplier = 1;   ///< The host multiplies their sum by it, in 128 bits.
+  Count multiplier = 1;           ///< The host multiplies their sum by it, in 128 bits.
   std::string_view counter;       ///< If not empty, the totals count this kind of work, and belong to no unit.
   std::optional<Count> expected;  ///< If set, the totals are those of probes, and must have this sum.
 };

@@ -8,13 +8,16 @@
 Every call lets other threads run, and ends within five seconds of Ctrl-C. Notes and warnings go to the logger "nqueens".
 """
 
+from ._core import build_info
 from ._core import version as __version__
 from .benchmark import bench
 from .board import MAX_SIZE, Board
-from .counting import count, count_symmetric, count_unique, devices, estimate, solutions, try_count
+from .counting import count, count_symmetric, count_unique, devices, estimate, part, selftest, try_count
 from .errors import DeviceError, Error, InputError, MismatchError, StorageError, UnfinishedError
+from .listing import sheet, solutions, trace, triples
 from .options import Options
 from .results import (
+    BuildInfo,
     Card,
     Contribution,
     Devices,
@@ -23,16 +26,18 @@ from .results import (
     Export,
     Findings,
     Progress,
+    Projection,
     Result,
     RunStatus,
     SymmetricCounts,
     UniqueCounts,
 )
-from .runs import export, status, verify
+from .runs import export, report, status, verify
 
 __all__ = [
-    "MAX_SIZE", "Board", "Card", "Contribution", "DeviceError", "Devices", "Dispute", "Error", "Estimate", "Export",
-    "Findings", "InputError", "MismatchError", "Options", "Progress", "Result", "RunStatus", "StorageError",
-    "SymmetricCounts", "UnfinishedError", "UniqueCounts", "__version__", "bench", "count", "count_symmetric",
-    "count_unique", "devices", "estimate", "export", "solutions", "status", "try_count", "verify",
+    "MAX_SIZE", "Board", "BuildInfo", "Card", "Contribution", "DeviceError", "Devices", "Dispute", "Error", "Estimate",
+    "Export", "Findings", "InputError", "MismatchError", "Options", "Progress", "Projection", "Result", "RunStatus",
+    "StorageError", "SymmetricCounts", "UnfinishedError", "UniqueCounts", "__version__", "bench", "build_info", "count",
+    "count_symmetric", "count_unique", "devices", "estimate", "export", "part", "report", "selftest", "sheet",
+    "solutions", "status", "trace", "triples", "try_count", "verify",
 ]  # fmt: skip

@@ -2,22 +2,18 @@
 
 import json
 import os
-import signal
-import subprocess
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .board import size_of
 from .calls import log
-from .command import PROGRAM
-from .errors import Error, InputError, UnfinishedError
-from .options import PathLike
+from .command import run
+from .options import Duration, PathLike, flag, seconds_of
 
 _Numbers = int | Iterable[int] | None
 _Names = str | Iterable[str] | None
 # JSON has these as text, since many of its readers round large numbers.
 _INTEGERS = ("count", "triples", "nodes", "leaves")
-_ERRORS = {2: InputError, 3: UnfinishedError}
 
 
 def bench(
@@ -33,7 +29,7 @@ def bench(
     external_status: Mapping[str, int | Iterable[int]] | None = None,
     external_time: Mapping[str, str] | None = None,
     repeat: int | None = None,
-    budget: float | str | None = None,
+    budget: Duration | None = None,
     saved: PathLike | Iterable[PathLike] = (),
     reference: str | None = None,
     against: PathLike | None = None,
@@ -49,24 +45,25 @@ def bench(
     external_count  names and patterns, if a program prints several numbers: {"mine": "total: {count}"}
     external_status names and the exit statuses besides 0 that mean success: {"clingo": [20, 30]}
     external_time   names and patterns: {"mine": "kernel: {ms} ms"}
-    budget          seconds, or a time such as "10m"
+    budget          seconds, a timedelta, or a time such as "10m"
     saved           results to merge, in place of any timing
     out             a folder for the data, tables and plots. It keeps the finished rows after an error or Ctrl-C. An
                     earlier study's files move to a dated subfolder
     """
-    words = [] if boards is None else [_list(map(size_of, boards if isinstance(boards, Iterable) else [boards]))]
+    words = [] if boards is None else [_list(size_of(n, "boards") for n in (boards if isinstance(boards, Iterable) else [boards]))]
     lists = {"engines": engines, "threads": threads, "gpus": gpus, "depth": depth, "symmetry": symmetry}
     words += [f"--{name}={_list(items)}" for name, items in lists.items() if items is not None]
-    values = {"repeat": repeat, "budget": budget, "reference": reference, "against": against, "out": out}
+    seconds = None if budget is None else f"{seconds_of('budget', budget):f}"
+    values = {"repeat": repeat, "budget": seconds, "reference": reference, "against": against, "out": out}
     words += [f"--{name}={value}" for name, value in values.items() if value is not None]
     for option, texts in ("external", external), ("external-count", external_count), ("external-time", external_time):
         words += [f"--{option}={name}={text}" for name, text in (texts or {}).items()]
     for name, codes in (external_status or {}).items():
         words += [f"--external-status={name}={code}" for code in _list(codes).split(",")]
     words += [f"--from={path}" for path in ([saved] if isinstance(saved, str | os.PathLike) else saved)]
-    if published:
+    if flag("published", published):
         words.append("--published")
-    results = json.loads(_run(words))
+    results = json.loads(run(["bench", "--format=json", *words]))
     for remark in results["remarks"]:
         log.info("%s", remark)
     return [_flat(row, results.get("studies", [results])) for row in results["rows"]]
@@ -74,24 +71,6 @@ def bench(
 
 def _list(items: object) -> str:
     return ",".join(map(str, items)) if isinstance(items, Iterable) and not isinstance(items, str) else str(items)
-
-
-def _run(words: list[str]) -> bytes:
-    command = [PROGRAM, "bench", "--quiet", "--format=json", *words]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        try:
-            output, errors = process.communicate()
-        except BaseException:
-            process.send_signal(signal.SIGINT)  # it then writes its finished rows
-            process.communicate()
-            raise
-    messages = [line.removeprefix("nqueens: ") for line in errors.decode(errors="replace").splitlines()]
-    failure = process.returncode and (messages.pop() if messages else f"bench ended with status {process.returncode}")
-    for message in messages:
-        log.warning("%s", message)
-    if failure:
-        raise _ERRORS.get(process.returncode, Error)(failure)
-    return output
 
 
 def _flat(row: dict[str, Any], studies: list[dict[str, Any]]) -> dict[str, Any]:

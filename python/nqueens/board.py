@@ -31,8 +31,9 @@ class Board:
         [[0, 1, 0, 0], ...]         rows or a 2-D array, with 0 for open, 1 for a queen and -1 for blocked
         (1, 3, None, 2)             the column of each row's queen, as solutions() gives them; None or -1 for none
 
-    `queens` and `blocked` add squares: "b4,d5", ["b4", "d5"] or [(4, 1), (3, 3)]. A pair is a row and a column, from 0
-    and with row 0 on top. If a grid's labels do not have a1 at the bottom left, only pairs and "row:column" will do.
+    `queens` and `blocked` add squares: "b4,d5", ["b4", "d5"], [(4, 1), (3, 3)], or an n by n array of booleans.
+    A pair is a row and a column, from 0 and with row 0 on top. If a grid's labels do not have a1 at the bottom left,
+    names such as "b4" are refused.
 
     `size` is the size that the board must have. A sheet needs it if the spreadsheet may have left out its empty last
     rows and columns. Raises InputError for a board that is illegal or ambiguous.
@@ -46,7 +47,7 @@ class Board:
     def __init__(
         self, source: BoardLike, *, queens: Squares = (), blocked: Squares = (), size: SupportsIndex | None = None
     ) -> None:
-        n = None if size is None else size_of(size)
+        n = None if size is None else size_of(size, "size")
         board = _add(native(source, n), queens, blocked)
         if n not in (None, board.size()):
             raise InputError(f"the size is given as {n}, but the board is {board.size()} by {board.size()}")
@@ -76,9 +77,11 @@ class Board:
         return draw(self.size, self.queens, self.blocked)
 
 
-def size_of(n: SupportsIndex) -> int:
+def size_of(n: object, name: str = "n") -> int:
+    if not isinstance(n, SupportsIndex) or isinstance(n, Iterable):
+        raise TypeError(f"{name} must be a board's size as an int, not {type(n).__name__}")
     if not 0 <= (size := operator.index(n)) <= MAX_SIZE:
-        raise InputError(f"a board's size is from 0 to {MAX_SIZE}")
+        raise InputError(f"{name} must be a size from 0 to {MAX_SIZE}")
     return size
 
 
@@ -96,7 +99,7 @@ def native(source: BoardLike | _core.Board, size: int | None = None) -> _core.Bo
             board.refuse_chess_names()
         return _add(board, source.queens, source.blocked)
     if isinstance(source, SupportsIndex):
-        return _core.Board(size_of(source))
+        return _core.Board(size_of(source, "a board"))
     if isinstance(source, os.PathLike):
         with open(source, "rb") as file:
             source = file.read(_MAX_BYTES + 1)  # enough for the reader to refuse it
@@ -141,21 +144,35 @@ def _from_columns(columns: Sequence[Any]) -> _core.Board:
             column = None if math.isnan(column) else int(column) if column.is_integer() else column
         if column not in (None, -1):
             queens.append((row, column))
-    return _add(_core.Board(size_of(len(columns))), queens, ())
+    return _add(_core.Board(size_of(len(columns), "a board")), queens, ())
 
 
 def _add(board: _core.Board, queens: Squares, blocked: Squares) -> _core.Board:
-    for add, squares in (board.block_squares, blocked), (board.place_queens, queens):
+    for name, add, squares in ("blocked", board.block_squares, blocked), ("queens", board.place_queens, queens):
         if isinstance(squares, tuple) and any(hasattr(square, "ndim") for square in squares):
-            raise TypeError("a tuple of arrays may be squares, or their rows and columns: use numpy.argwhere")
-        if names := squares if isinstance(squares, str) else ",".join(map(_name, squares)):
+            raise TypeError(f"{name} as a tuple of arrays may be squares, or rows and columns: use numpy.argwhere")
+        try:
+            names = squares if isinstance(squares, str) else ",".join(map(_name, _marked(squares, board.size(), name)))
+        except TypeError:
+            kinds = '"b4,d5", ["b4", "d5"], [(4, 1), (3, 3)] or an array of booleans'
+            raise TypeError(f"{name} must be squares, such as {kinds}") from None
+        if names:
             add(_encode(names))
     return board
+
+
+def _marked(squares: Any, n: int, name: str) -> list[Any]:
+    """The squares as they are, or those that are True in an array of booleans."""
+    squares = squares.to_numpy() if hasattr(squares, "to_numpy") else squares
+    rows = [row.tolist() if hasattr(row, "tolist") else row for row in squares]
+    if not any(isinstance(row, list | tuple) and any(isinstance(cell, bool) for cell in row) for row in rows):
+        return rows
+    if len(rows) != n or any(len(row) != n or not set(row) <= {False, True} for row in rows):
+        raise InputError(f"{name} as booleans must have the board's shape, {n} by {n}")
+    return [(row, column) for row in range(n) for column in range(n) if rows[row][column]]
 
 
 def _name(square: str | Iterable[SupportsIndex]) -> str:
     if isinstance(square, str):
         return square
-    if not isinstance(square, Iterable):
-        raise TypeError('squares are "b4,d5", ["b4", "d5"] or [(4, 1), (3, 3)]')
     return ":".join(str(operator.index(number)) for number in square)

@@ -7,17 +7,16 @@ import logging
 import math
 import os
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from . import _core
 from .errors import UnfinishedError
-from .options import Options
+from .options import Options, seconds_of
 from .results import Progress
 
 _Value = TypeVar("_Value")
-_Solutions = tuple[tuple[int, ...], ...]
 # A stopped call returns sooner unless a GPU hangs. A run saves each value as it arrives, so none is lost by leaving.
 _PATIENCE_SECONDS = 4.5
 
@@ -25,65 +24,71 @@ log = logging.getLogger("nqueens")
 _running: set[_core.Call[object]] = set()
 
 
-def wait(call: _core.Call[_Value], options: Options) -> _Value:
-    """The call's result."""
-    with _stopping(call), _display(options.get("progress")) as show:
-        deadline = time.monotonic() + (options.get("time_limit") or math.inf)
-        for progress, _ in _polls(call):
+def wait(
+    call: _core.Call[_Value],
+    options: Options,
+    attend: Callable[[_core.Call[object], Sequence[Any]], None] = lambda call, items: None,
+) -> _Value:
+    """The call's result. `attend` is called after every poll, with what the call has streamed since the last."""
+    time_limit = options.get("time_limit")
+    with stopping(call), _display(options.get("progress")) as show:
+        for progress, items in _polls(call, None if time_limit is None else seconds_of("time_limit", time_limit)):
             if progress:
                 show(progress)
-            if time.monotonic() >= deadline:
-                call.stop()
+            attend(call, items)
         return call.result()
 
 
-class Listing(Iterator[tuple[int, ...]]):
-    """A call's solutions. A generator that Ctrl-C has ended would seem to have given them all."""
+class Listing(Iterator[_Value]):
+    """What a call streams. A generator that Ctrl-C has ended would seem to have given it all."""
 
-    def __init__(self, call: _core.Call[bool]) -> None:
-        self._solutions = _stream(call)
+    def __init__(self, call: _core.Call[bool], time_limit: float | None = None) -> None:
+        self._items: Generator[_Value, None, bool] = _stream(call, time_limit)
         self._whole = False
-        next(self._solutions)  # from here on, dropping it stops the call
+        next(self._items)  # from here on, dropping it stops the call
 
-    def __next__(self) -> tuple[int, ...]:
+    def __next__(self) -> _Value:
         try:
-            return next(self._solutions)
+            return next(self._items)
         except StopIteration as end:
             self._whole = self._whole or bool(end.value)
-        raise StopIteration if self._whole else UnfinishedError("this listing was interrupted: start it again")
+        raise StopIteration if self._whole else UnfinishedError("this listing was stopped before it was whole")
 
 
-def _stream(call: _core.Call[bool]) -> Generator[tuple[int, ...], None, bool]:
-    with _stopping(call):
-        yield ()
-        for _, solutions in _polls(call):
-            yield from solutions
+def _stream(call: _core.Call[bool], time_limit: float | None) -> Generator[Any, None, bool]:
+    with stopping(call):
+        yield None
+        for _, items in _polls(call, time_limit):
+            yield from items
         return call.result()
 
 
-def _polls(call: _core.Call[object]) -> Iterator[tuple[Progress | None, _Solutions]]:
+def _polls(call: _core.Call[object], time_limit: float | None) -> Iterator[tuple[Progress | None, Sequence[Any]]]:
+    deadline = time.monotonic() + (time_limit or math.inf)
     idle_since = time.monotonic()
     while call in _running:
-        finished, progress, messages, solutions = call.poll()
+        finished, progress, messages, items = call.poll()
         for is_warning, text in messages:
             log.log(logging.WARNING if is_warning else logging.INFO, "%s", text)
-        yield progress, solutions
+        yield progress, items
         if finished:
             return
-        if solutions:
+        if time.monotonic() >= deadline:
+            call.stop()
+        if items:
             idle_since = time.monotonic()
         else:
-            _pause(idle_since)
+            pause(idle_since)
     raise UnfinishedError("this call was started before a fork, and goes on only in the parent")
 
 
-def _pause(idle_since: float) -> None:
+def pause(idle_since: float) -> None:
     """This adds at most a twentieth to a wait."""
     time.sleep(min((time.monotonic() - idle_since) / 20, 0.05))
 
 
 @contextmanager
-def _stopping(call: _core.Call[object]) -> Iterator[None]:
+def stopping(call: _core.Call[object]) -> Iterator[None]:
     """Stops the call if it is left early, as by Ctrl-C."""
     try:
         _running.add(call)
@@ -101,7 +106,7 @@ def _stop(calls: set[_core.Call[object]]) -> bool:
     while not all(call.finished() for call in calls):
         if time.monotonic() - started >= _PATIENCE_SECONDS:
             return False
-        _pause(started)
+        pause(started)
     return True
 
 
@@ -116,7 +121,7 @@ def _display(wanted: bool | Callable[[Progress], object] | None) -> Iterator[Cal
 
         def show(progress: Progress) -> None:
             bar.n = min(progress.done, 1.0)
-            bar.set_postfix_str(f"{tqdm.format_interval(progress.seconds_left)} left")
+            bar.set_postfix_str(f"{tqdm.format_interval(progress.seconds_left)} left" if progress.steady else "")
 
         yield show
 

@@ -16,6 +16,8 @@ class Progress:
     """From 0 to 1, by cost. Earlier attempts of a record run are included."""
     seconds: float
     seconds_left: float
+    steady: bool = True
+    """Whether `seconds_left` has held for a while. Until then it may be far out."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,21 @@ class Estimate:
     method: Method
     devices: tuple[str, ...]
     threads: int
+    gpu_hours: float
+    """The time of all the GPUs added up. 0 on the CPU."""
+    units: int
+    longest_unit_seconds: float
+    """On one GPU, or on all the threads."""
+
+
+@dataclass(frozen=True)
+class BuildInfo:
+    """What this package was built from and for."""
+
+    version: str
+    commit: str
+    cuda_architectures: str
+    vector_target: str
 
 
 @dataclass(frozen=True)
@@ -117,6 +134,15 @@ class Dispute:
 
 
 @dataclass(frozen=True)
+class Projection:
+    """Where an unfinished run's total is heading, with an interval that is meant to hold it 19 times in 20."""
+
+    total: float
+    least: float
+    most: float
+
+
+@dataclass(frozen=True)
 class RunStatus:
     """The state of a record run."""
 
@@ -146,6 +172,12 @@ class RunStatus:
     """Each device that gave one value where two independent opinions gave another."""
     units_distrusted: int
     """Those whose value only such devices gave. A count computes them again."""
+    projection: Projection | None
+    """None if the run is whole, or its finished units are too few or no fair sample."""
+    expected_total: float | None
+    """For the empty boards from n=30: where the published counts point. It confirms nothing."""
+    unexpected: str
+    """Empty unless the total, or the whole interval of the projection, is over 1% from that."""
 
 
 @dataclass(frozen=True)

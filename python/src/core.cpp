@@ -3,6 +3,8 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <cstdio>
@@ -33,11 +35,36 @@ Call start(const Options& options, const Function& function) {
           [](const std::any& value) { return Values::of(std::any_cast<const Value&>(value)); }};
 }
 
+Item item_of(auto value) {
+  return [value = std::move(value)] { return Values::of(value); };
+}
+
+/// Stands in Options::pool until the call has a task, whose own pool then takes its place.
+const Pool kPythonPool;
+
+/// Its orders come out of the task's polls, and its deliveries are sent to the task.
+Pool pool_of(Task& task) {
+  const auto begin = [&task](const Order& order, auto units) {
+    task.add(item_of(std::pair(order, std::vector(units.begin(), units.end()))));
+  };
+  const auto collect = [&task] {
+    std::vector<Delivery> deliveries;
+    for (std::any& one : task.receive(std::chrono::milliseconds(100)))
+      deliveries.push_back(std::any_cast<Delivery>(std::move(one)));
+    return deliveries;
+  };
+  return {begin, collect};
+}
+
 /// Binds a function that takes Options last.
 template <typename... Arguments, typename Function>
 void bind_call(nb::module_& module, const char* name, Function function) {
   module.def(name, [function](const Arguments&... arguments, const Options& given) {
-    return start(given, [=](Task&, const Options& options) { return function(arguments..., options); });
+    return start(given, [=](Task& task, Options options) {
+      const Pool pool = pool_of(task);
+      if (options.pool != nullptr) options.pool = &pool;
+      return function(arguments..., options);
+    });
   });
 }
 
@@ -96,7 +123,8 @@ void bind_options(nb::module_& module) {
       .value("none", Symmetry::kNone)
       .value("mirror", Symmetry::kMirror)
       .value("full", Symmetry::kFull);
-  nb::class_<Shard>(module, "Shard").def(nb::init<std::uint64_t, std::uint64_t>());
+  nb::class_<Shard>(module, "Shard")
+      .def(nb::init<std::uint64_t, std::uint64_t, std::uint64_t, decltype(Shard::more)>());
   nb::class_<RecordRun>(module, "RecordRun").def(nb::init<Path, Shard>());
   nb::class_<Options>(module, "Options")
       .def(nb::init<>())
@@ -108,11 +136,62 @@ void bind_options(nb::module_& module) {
       .def_rw("symmetry", &Options::symmetry)
       .def_rw("memory", &Options::memory)
       .def_rw("record", &Options::record)
-      .def_rw("transposed", &Options::transposed);
+      .def_rw("transposed", &Options::transposed)
+      .def("use_pool", [](Options& options) { options.pool = &kPythonPool; });
+  nb::enum_<Part>(module, "Part").value("ring", Part::kRing).value("term", Part::kTerm).value("plain", Part::kPlain);
+  nb::class_<TripleOptions>(module, "TripleOptions").def(nb::init<int, bool, bool, Shard, std::uint64_t>());
   nb::class_<VerifyOptions>(module, "VerifyOptions")
       .def(nb::init<std::optional<std::uint64_t>, std::optional<std::uint64_t>, Shard, std::optional<Path>,
                     std::optional<int>>(),
            nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none());
+}
+
+using Units = std::vector<std::uint64_t>;
+
+void send_delivery(const Call& call, std::string id, std::string program, std::string binary, std::string host,
+                   std::string device, std::string engine, double seconds,
+                   const std::vector<std::pair<std::uint64_t, nb::int_>>& values) {
+  Delivery delivery{std::move(id),   std::move(program), std::move(binary),
+                    std::move(host), std::move(device),  std::move(engine),
+                    seconds};
+  for (const auto& [unit, value] : values) delivery.values.emplace_back(unit, Count::parse(nb::str(value).c_str()));
+  call.task->send(std::move(delivery));
+}
+
+/// Its units are sent to the task, and its deliveries come out of the task's polls.
+Call start_serving(const Order& order, const Options& given) {
+  return start(given, [order](Task& task, const Options& options) {
+    const auto take = [&] {
+      Units all;
+      for (const std::any& units : task.receive({}))
+        std::ranges::copy(std::any_cast<const Units&>(units), std::back_inserter(all));
+      return all;
+    };
+    serve(order, take, [&](const Delivery& delivery) { task.add(item_of(delivery)); }, options);
+    return true;
+  });
+}
+
+void bind_listings(nb::module_& module) {
+  module.def("list_solutions", [](const Board& board, bool unique) {
+    return start({}, [=](Task& task, const Options& options) {
+      const auto add = [&](Solution solution) {
+        return task.add(item_of(std::vector(solution.begin(), solution.end())), 1024);
+      };
+      return list(board, add, {unique, options.stop});
+    });
+  });
+  module.def("list_triples", [](int n, const TripleOptions& selection, const Options& given) {
+    return start(given, [=](Task& task, const Options& options) {
+      const auto add = [&](std::span<const ListedTriple> triples) {
+        const auto as_bytes = [chunk = std::vector(triples.begin(), triples.end())] {
+          return nb::bytearray(chunk.data(), std::span(chunk).size_bytes());
+        };
+        return task.add(as_bytes, 2);
+      };
+      return list_triples(n, selection, add, options);
+    });
+  });
 }
 
 void bind_calls(nb::module_& module) {
@@ -121,9 +200,12 @@ void bind_calls(nb::module_& module) {
            [](const Call& call) {
              const Events events = call.task->poll();
              return nb::make_tuple(events.finished, Values::of(events.progress), Values::of(events.messages),
-                                   Values::of(events.solutions));
+                                   Values::of(events.items));
            })
       .def("finished", [](const Call& call) { return call.task->finished(); })
+      .def("send_delivery", send_delivery)
+      .def("send_units", [](const Call& call, Units units) { call.task->send(std::move(units)); })
+      .def("has_mail", [](const Call& call) { return call.task->has_mail(); })
       .def("stop", [](const Call& call) { call.task->stop(); })
       .def("result", [](const Call& call) { return call.convert(call.task->result()); });
 
@@ -137,11 +219,18 @@ void bind_calls(nb::module_& module) {
   bind_call<Path, VerifyOptions>(module, "verify_run", verify_run);
   bind_call<Path, VerifyOptions>(module, "verify_file", verify_file);
   module.def("list_devices", [] { return start({}, [](Task&, const Options&) { return list_devices(); }); });
-  module.def("list_solutions", [](const Board& board, bool unique) {
-    return start({}, [=](Task& task, const Options& options) {
-      return list(board, [&](Solution solution) { return task.add(solution); }, {unique, options.stop});
-    });
+  using Items = std::vector<std::uint32_t>;
+  bind_call<int, Part, Items>(module, "count_parts", count_parts);
+  bind_call<int, Items>(module, "count_units", count_units);
+  bind_call<int, Items>(module, "count_chunks", count_chunks);
+  bind_call<>(module, "selftest", [](const Options& options) {
+    std::vector<std::pair<std::string, bool>> results;
+    static_cast<void>(
+        selftest(options, [&](std::string_view device, bool passed) { results.emplace_back(device, passed); }));
+    return results;
   });
+  nb::class_<Order>(module, "Order").def(nb::init<std::string, std::string, std::string, std::vector<std::string>>());
+  module.def("serve", start_serving);
 }
 
 /// Exit handlers run last to first, so this one ends the process before CUDA's could wait for a GPU.
@@ -163,6 +252,8 @@ NB_MODULE(_core, module) {
   nqueens::python::bind_board(module);
   nqueens::python::bind_options(module);
   nqueens::python::bind_calls(module);
+  nqueens::python::bind_listings(module);
+  module.def("build_info", [] { return nqueens::python::Values::of(nqueens::build_info()); });
   module.def("has_hung_card", nqueens::has_hung_card);
   module.def("skip_exit_handlers", nqueens::python::skip_exit_handlers);
   module.attr("version") = nqueens::python::Values::of(nqueens::build_info().version);

@@ -3,11 +3,6 @@
 #include <thread>
 
 namespace nqueens::python {
-namespace {
-
-constexpr std::size_t kMostWaitingSolutions = 1024;
-
-}  // namespace
 
 std::shared_ptr<Task> Task::start(Options options, std::function<std::any(Task&, const Options&)> call) {
   const auto task = std::make_shared<Task>();
@@ -35,11 +30,28 @@ void Task::add(bool is_warning, std::string_view text) {
   events_.messages.emplace_back(is_warning, text);
 }
 
-bool Task::add(Solution solution) {
+bool Task::add(Item item, std::size_t most_waiting) {
   std::unique_lock lock(mutex_);
-  polled_.wait(lock, stop_.get_token(), [&] { return events_.solutions.size() < kMostWaitingSolutions; });
-  events_.solutions.emplace_back(solution.begin(), solution.end());
+  polled_.wait(lock, stop_.get_token(), [&] { return events_.items.size() < most_waiting; });
+  events_.items.push_back(std::move(item));
   return !stop_.stop_requested();
+}
+
+void Task::send(std::any value) {
+  const std::lock_guard lock(mutex_);
+  mail_.push_back(std::move(value));
+  sent_.notify_one();
+}
+
+std::vector<std::any> Task::receive(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  sent_.wait_for(lock, stop_.get_token(), patience, [&] { return !mail_.empty(); });
+  return std::exchange(mail_, {});
+}
+
+bool Task::has_mail() {
+  const std::lock_guard lock(mutex_);
+  return !mail_.empty();
 }
 
 Events Task::poll() {

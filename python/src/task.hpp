@@ -4,7 +4,10 @@
 // interpreter can end while the thread waits for a GPU that hangs.
 #pragma once
 
+#include <nanobind/nanobind.h>
+
 #include <any>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -15,17 +18,20 @@
 #include <utility>
 #include <vector>
 
-#include "nqueens/options.hpp"
-#include "nqueens/solutions.hpp"
+#include "nqueens/nqueens.hpp"
 
 namespace nqueens::python {
+
+/// A value that becomes a Python object only later, on the interpreter's thread.
+using Item = std::function<nanobind::object()>;
 
 /// What has happened since the last poll.
 struct Events {
   std::optional<Progress> progress;
   /// Each with whether it is a warning.
   std::vector<std::pair<bool, std::string>> messages;
-  std::vector<std::vector<int>> solutions;
+  /// What the call streams: solutions, chunks of triples, or a pool's orders or deliveries.
+  std::vector<Item> items;
   bool finished = false;
 };
 
@@ -34,8 +40,15 @@ class Task {
   /// The options that `call` gets report to the task, and stop with it.
   static std::shared_ptr<Task> start(Options options, std::function<std::any(Task&, const Options&)> call);
 
-  /// For the call. Waits while Python has not taken the earlier ones, and returns false after a stop.
-  bool add(Solution solution);
+  /// For the call. Waits while Python has not taken `most_waiting` earlier ones, and returns false after a stop.
+  bool add(Item item, std::size_t most_waiting = SIZE_MAX);
+
+  /// For Python. The call gets the value from receive().
+  void send(std::any value);
+  /// For the call. Takes all that was sent, after waiting at most `patience` for anything.
+  std::vector<std::any> receive(std::chrono::milliseconds patience);
+  /// Whether the call has yet to take what was sent.
+  bool has_mail();
 
   Events poll();
   bool finished();
@@ -49,6 +62,8 @@ class Task {
   std::stop_source stop_;
   std::mutex mutex_;
   std::condition_variable_any polled_;
+  std::condition_variable_any sent_;
+  std::vector<std::any> mail_;
   Events events_;
   std::any result_;
   std::exception_ptr error_;

@@ -3,6 +3,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,7 +48,7 @@ struct Values {
   static nb::object make(const char* name, const Fields&... fields) {
     return nb::module_::import_("nqueens.results").attr(name)(of(fields)...);
   }
-  static nb::object of(const Progress& it) { return make("Progress", it.done, it.seconds, it.seconds_left); }
+  static nb::object of(const Progress& it) { return make("Progress", it.done, it.seconds, it.seconds_left, it.steady); }
   static nb::object of(const Result& it) {
     return make("Result", it.total, it.stopped, it.method, it.devices, it.threads, it.seconds, it.setup_seconds,
                 it.units_done);
@@ -57,7 +58,8 @@ struct Values {
     return make("UniqueCounts", it.unique, it.total, it.half_turn, it.quarter_turn);
   }
   static nb::object of(const Estimate& it) {
-    return make("Estimate", it.seconds, it.seconds_least, it.seconds_most, it.method, it.devices, it.threads);
+    return make("Estimate", it.seconds, it.seconds_least, it.seconds_most, it.method, it.devices, it.threads,
+                it.gpu_hours, it.units, it.longest_unit_seconds);
   }
   static nb::object of(const CardInfo& it) {
     return make("Card", it.index, it.model, it.uuid, it.compute_capability, it.multiprocessors, it.memory_bytes,
@@ -75,8 +77,21 @@ struct Values {
     return make("RunStatus", it.board, it.scheme, it.total, it.wrong_total, it.done, it.units, it.units_done,
                 it.units_confirmed, it.units_repeated, it.disputed, it.settled, it.damaged_files, it.done_per_hour,
                 it.seconds_left, it.shards, it.unfinished_shards, it.contributions, it.wrong_devices,
-                it.units_distrusted);
+                it.units_distrusted, it.projection, it.expected_total, it.unexpected);
   }
+  static nb::object of(const Projection& it) { return make("Projection", it.total, it.least, it.most); }
+  static nb::object of(const BuildInfo& it) {
+    return make("BuildInfo", it.version, it.commit, it.cuda_architectures, it.vector_target);
+  }
+  // These two cross the network, so they are plain tuples.
+  static nb::object of(const Order& it) {
+    return nb::make_tuple(of(it.board), of(it.scheme), of(it.engine), of(it.wrong_devices));
+  }
+  static nb::object of(const Delivery& it) {
+    return nb::make_tuple(of(it.id), of(it.program), of(it.binary), of(it.host), of(it.device), of(it.engine),
+                          it.seconds, of(it.values));
+  }
+  static nb::object of(const std::function<nb::object()>& item) { return item(); }
   static nb::object of(const RunExport& it) {
     return make("Export", it.text, it.digest, it.missing_units, it.wrong_total);
   }

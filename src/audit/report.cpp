@@ -86,10 +86,11 @@ std::vector<std::string> shared_code(const RunStatus& one, const RunStatus& othe
       same_binary = same_binary || (!ours.binary.empty() && ours.binary == theirs.binary);
     }
   }
-  std::vector<std::string> sentences{fmt::format(
-      "Both runs come from nqueens{}, and share its scheduler, its ledger and its 128-bit sums.",
-      same_binary ? ", in part or wholly from the same binary" : "")};
-  if (!engines.empty()) sentences.push_back(fmt::format("Both used the search code of {}.", fmt::join(engines, " and ")));
+  std::vector<std::string> sentences{
+      fmt::format("Both runs come from nqueens{}, and share its scheduler, its ledger and its 128-bit sums.",
+                  same_binary ? ", in part or wholly from the same binary" : "")};
+  if (!engines.empty())
+    sentences.push_back(fmt::format("Both used the search code of {}.", fmt::join(engines, " and ")));
   if (one.scheme.starts_with("split") && other.scheme.starts_with("split")) {
     sentences.emplace_back(
         "Both rest on the colour split, with the same symmetries and the same rules for sharing tables. check.cpp "
@@ -167,12 +168,14 @@ std::string figures(const Report& report) {
         published->total.to_string() + std::string(relation));
   }
   if (const std::optional<double>& expected = report.runs.front().status.expected_total) {
-    const std::string gap =
-        report.total ? fmt::format(", from which the total differs by {:+.2f}%", (report.total->to_double() / *expected - 1) * 100) : "";
+    const std::string gap = report.total ? fmt::format(", from which the total differs by {:+.2f}%",
+                                                       (report.total->to_double() / *expected - 1) * 100)
+                                         : "";
     row("Expected from the trend of smaller boards", fmt::format("{:.4g}{}", *expected, gap));
   }
   if (report.unique) {
-    row(fmt::format("Q({0}), which is term {0} of OEIS A000170", report.runs.front().status.board.size()), report.unique->total.to_string());
+    row(fmt::format("Q({0}), which is term {0} of OEIS A000170", report.runs.front().status.board.size()),
+        report.unique->total.to_string());
     row("Up to rotation and reflection (OEIS A002562)", report.unique->unique.to_string());
     row("Unchanged by a half turn (A032522)", report.unique->half_turn.to_string());
     row("Unchanged by a quarter turn (A033148)", report.unique->quarter_turn.to_string());
@@ -185,12 +188,14 @@ std::string describe_run(const ReportedRun& run) {
   std::string text = fmt::format(
       "\n## The run by `{0}`\n\nIts values are in [{1}]({1}), whose digest is `{2}`.\n\nOf its {3}, {4} have a value. "
       "An independent search confirmed {5}, and a second device repeated {6} more. Disputes that were settled: {7}.\n\n"
-      "It was counted from {8} to {9} (UTC), in {10:.4g} device-hours, and verified in {11:.4g} more. A device is one GPU, or the CPU of one process. "
+      "It was counted from {8} to {9} (UTC), in {10:.4g} device-hours, and verified in {11:.4g} more. A device is one "
+      "GPU, or the CPU of one process. "
       "Recomputing a sample of {12} units would take a reader about {13} on one such device.\n\n"
       "| Role | Units | Time | Engine | Device | Host | Program | SHA-256 of its binary |\n"
       "|---|--:|--:|---|---|---|---|---|\n",
       status.scheme, run.file, run.exported.digest, counted(status.units, "unit"), status.units_done,
-      status.units_confirmed, status.units_repeated, status.settled.size(), run.first_day, run.last_day, run.hours(Role::kCount), run.hours(Role::kVerify), kReadersSample, format_duration(run.sample_hours * 3600));
+      status.units_confirmed, status.units_repeated, status.settled.size(), run.first_day, run.last_day,
+      run.hours(Role::kCount), run.hours(Role::kVerify), kReadersSample, format_duration(run.sample_hours * 3600));
   for (const Contribution& part : status.contributions) {
     text += fmt::format("| {} | {} | {} | {} | {} | {} | {} | {} |\n",
                         part.role == Role::kCount ? "Counted" : "Verified", part.units, format_duration(part.seconds),
@@ -208,7 +213,9 @@ std::string to_markdown(const Report& report) {
     text +=
         fmt::format("Some squares are closed. The exports name the board as `{}`.\n\n", ledger::name_of({board}).board);
   text += fmt::format("{}\n\n{}", verdict(report), figures(report));
-  text += section("Faults", report.faults) + section("What to do next", report.next_steps) + section("What is not confirmed", report.not_confirmed) + section("What the two runs share", report.shared_code);
+  text += section("Faults", report.faults) + section("What to do next", report.next_steps) +
+          section("What is not confirmed", report.not_confirmed) +
+          section("What the two runs share", report.shared_code);
   for (const ReportedRun& run : report.runs) text += describe_run(run);
   text +=
       "\n## How to check it\n\nThe devices and the verifications above are as the runs' own files state them. These "
@@ -216,14 +223,17 @@ std::string to_markdown(const Report& report) {
       "folder, trust only what they recompute. A sample shows that wrong units are rare, and only `--all` that there "
       "is none.\n\n```sh\n";
   for (const std::string& command : report.commands) text += command + '\n';
-  return text + "```\n\n[check.cpp](check.cpp) computes any one unit of `split` or `split-transposed` without nqueens. It is short enough to read, and its first lines say how to run it.\n";
+  return text +
+         "```\n\n[check.cpp](check.cpp) computes any one unit of `split` or `split-transposed` without nqueens. It is "
+         "short enough to read, and its first lines say how to run it.\n";
 }
 
 /// The terms of A000170 up to this board's, as the OEIS takes them. The earlier ones are the published ones.
 std::string b_file(const Report& report, Count total) {
   const int last = report.runs.front().status.board.size();
-  std::string text = fmt::format("# A000170. The terms before a({0}) are the published ones. a({0}) is from nqueens, and is {1}.\n",
-                                 last, report.confirmed ? "confirmed" : "not confirmed");
+  std::string text =
+      fmt::format("# A000170. The terms before a({0}) are the published ones. a({0}) is from nqueens, and is {1}.\n",
+                  last, report.confirmed ? "confirmed" : "not confirmed");
   if (!report.authors.empty()) text += fmt::format("# Counted by {}.\n", fmt::join(report.authors, ", "));
   for (int n = 0; n < last; ++n) {
     const std::optional<Published> term = published_total(n);

@@ -144,7 +144,8 @@ class Audit {
     std::vector<Assignment> round;
     for (const auto& [giver, units] : by_giver) {
       const Work work{saved_.job, saved_.config, units};
-      share_out(without_wrong_gpus(choose_auditors(work, options_, giver), work, ledger_.wrong_devices(), options_), round);
+      share_out(without_wrong_gpus(choose_auditors(work, options_, giver), work, ledger_.wrong_devices(), options_),
+                round);
     }
     return round;
   }

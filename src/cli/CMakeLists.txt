@@ -3,9 +3,9 @@ find_package(nlohmann_json REQUIRED)
 
 nqueens_layer(src/cli EXCLUDE "/(main|manual).cpp$")
 target_link_libraries(nqueens_cli PUBLIC CLI11::CLI11 nlohmann_json::nlohmann_json)
-# Only the streaming of solutions is worth the time that optimising takes.
+# Only the streaming of solutions and triples is worth the time that optimising takes.
 nqueens_optimise(-O0 cli)
-nqueens_optimise(-O1 boards.cpp console.cpp)
+nqueens_optimise(-O2 boards.cpp console.cpp)
 
 add_executable(nqueens_command main.cpp)
 target_link_libraries(nqueens_command PRIVATE nqueens_cli)

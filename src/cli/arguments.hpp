@@ -52,6 +52,10 @@ struct Arguments {
   std::string items;
   bool plain = false;
 
+  /// For `triples`: the further columns.
+  bool completions = false;
+  bool nodes = false;
+
   bench::Settings bench;
   std::string reference;
   bool published = false;
@@ -74,6 +78,7 @@ Status run_devices(const Arguments& arguments);
 // In boards.cpp.
 Status run_list(const Arguments& arguments);
 Status run_trace(const Arguments& arguments);
+Status run_triples(const Arguments& arguments);
 // In runs.cpp.
 Status show_status(const Arguments& arguments);
 Status run_verify(const Arguments& arguments);

@@ -1,6 +1,8 @@
-// Reads the boards that a command is given. Also `list` and `trace`, which stream their results.
+// Reads the boards that a command is given. Also `list`, `trace` and `triples`, which stream their results.
 #include <fmt/ranges.h>
 
+#include <array>
+#include <charconv>
 #include <fstream>
 #include <iostream>
 
@@ -129,6 +131,41 @@ Status run_trace(const Arguments& arguments) {
     stream.write(fmt::format("\n{} in {}\n", counted(found, "solution"), counted(step, "step")));
     break;
   }
+  stream.finish();
+  return Status::kDone;
+}
+
+Status run_triples(const Arguments& arguments) {
+  Options options = arguments.options;
+  if (options.symmetry == Symmetry::kFull) throw InputError("--symmetry cannot be 'full' here: give none or mirror");
+  const TripleOptions selection{*options.depth, options.symmetry == Symmetry::kMirror,
+                                arguments.completions || arguments.nodes, arguments.shard, arguments.limit};
+  Stream stream;
+  options.stop = stream.closed();
+  options.on_warning = say;
+  // The heading waits for the first triples, so that bad input prints nothing.
+  std::string text = fmt::format("row,ld,rd,weight{}{}\n", arguments.completions ? ",completions" : "",
+                                 arguments.nodes ? ",nodes" : "");
+  const auto write = [&](std::span<const ListedTriple> triples) {
+    for (const ListedTriple& triple : triples) {
+      std::array<char, 128> line;  // NOLINT(*-member-init): only what is written is read
+      char* end = line.data();
+      const auto put = [&](auto number) {
+        end = std::to_chars(end, &line.back(), number).ptr;
+        *end++ = ',';
+      };
+      for (const Mask field : {triple.row, triple.ld, triple.rd, triple.weight}) put(field);
+      if (arguments.completions) put(triple.completions);
+      if (arguments.nodes) put(triple.nodes);
+      end[-1] = '\n';
+      text.append(line.data(), end - line.data());
+    }
+    const bool open = stream.write(text);
+    text.clear();
+    return open;
+  };
+  list_triples(arguments.sizes->first, selection, write, options);
+  stream.write(text);
   stream.finish();
   return Status::kDone;
 }

@@ -124,12 +124,13 @@ void add_threads(Command& command) {
                  parsed(command.arguments.options.threads, parse_int, 1, kMaxThreads));
 }
 
-void add_devices(Command& command) {
-  command.option("--device DEVICE",
-                 "auto (the default: the GPUs if they would finish sooner), cpu, cuda (every visible GPU), or cuda:I,J",
-                 [&command](const auto&, const std::string& value) { parse_device(value, command.arguments.options); },
-                 {"auto", "cpu", "cuda"});
+CLI::Option* add_devices(Command& command) {
   add_threads(command);
+  return command.option(
+      "--device DEVICE",
+      "auto (the default: the GPUs if they would finish sooner), cpu, cuda (every visible GPU), or cuda:I,J",
+      [&command](const auto&, const std::string& value) { parse_device(value, command.arguments.options); },
+      {"auto", "cpu", "cuda"});
 }
 
 void add_memory(Command& command) {
@@ -205,6 +206,22 @@ void declare_trace(Command& command, Arguments& to) {
   command.option("--limit K", "Stop after K steps", parsed(to.limit, parse_number, 1, UINT64_MAX));
   command.examples = {{"nqueens trace 4", "A whole search"},
                       {"nqueens trace 6 --limit 7", "Up to the first step back"}};
+}
+
+void declare_triples(Command& command, Arguments& to) {
+  add_size(command)->required();
+  command
+      .option("--depth D", "The rows that are filled, from 0 to N", parsed(to.options.depth, parse_int, 0, kMaxSize))
+      ->required();
+  command.option("--symmetry KIND", "none (the default), or mirror, which halves the list and doubles the weights",
+                 parsed(to.options.symmetry, parse_symmetry), {"none", "mirror"});
+  command.flag("--completions", "Add a column with the number of each triple's solutions", to.completions);
+  command.flag("--nodes", "Add a column with the number of queens that the search places below it", to.nodes);
+  command.option("--limit K", "Stop after K triples", parsed(to.limit, parse_number, 1, UINT64_MAX));
+  add_shard(command);
+  add_devices(command)->description("Where those columns are computed: cpu (the default), cuda, or cuda:I,J");
+  command.examples = {{"nqueens triples 16 --depth 6 > work.csv", "A work list for a kernel of your own"},
+                      {"nqueens triples 14 --depth 4 --completions --nodes", "With answers, and the work in each"}};
 }
 
 void declare_part(Command& command, Arguments& to) {
@@ -389,6 +406,10 @@ std::list<Command> make_commands() {
   add("trace", declare_trace, run_trace, "N [--limit K]", "Show the textbook search step by step",
       "Shows the masks row, ld, rd, cur and pos in binary at each step down and each step back, beside the board with "
       "its attacked squares marked.");
+  add("triples", declare_triples, run_triples, "N --depth D [options]",
+      "Print the textbook search's subproblems as CSV",
+      "Streams the masks row, ld and rd after the first D rows of the textbook search, in decimal and as trace shows "
+      "them, with a weight. The completions of all triples, each times its weight, add up to the count.");
   add("part", declare_part, run_part,
       "N (--rings HEX,... | --rows HEX,... [--plain] | --units K,... | --chunk K,...) [options]",
       "Compute rings, row sets, units or chunks of a split count",

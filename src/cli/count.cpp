@@ -38,8 +38,7 @@ void advise_saving(const Arguments& arguments, int n, Options& options) {
       note(
           fmt::format("this will take long, and nothing is being saved. This command can stop and resume: nqueens "
                       "count {}{} --run {}{}",
-                      n, arguments.typed_options,
-                      arguments.options.transposed ? 't' : 'q', n));
+                      n, arguments.typed_options, arguments.options.transposed ? 't' : 'q', n));
     }
     show(progress);
   };
@@ -136,9 +135,10 @@ Status run_estimate(const Arguments& arguments) {
   for (const Board& board : boards) {
     const Estimate time = estimate(board, context.options);
     const std::string gpu_hours = fmt::format("{:.{}f} GPU-hours; ", time.gpu_hours, time.gpu_hours < 1 ? 4 : 1);
-    const std::string text = fmt::format("{} (from {} to {}); {}{}, the longest about {}", format_duration(time.seconds),
-                                         format_duration(time.seconds_least), format_duration(time.seconds_most),
-                                         time.threads == 0 ? gpu_hours : "", counted(time.units, "unit"), format_duration(time.longest_unit_seconds));
+    const std::string text = fmt::format("{} (from {} to {}); {}{}, the longest about {}",
+                                         format_duration(time.seconds), format_duration(time.seconds_least),
+                                         format_duration(time.seconds_most), time.threads == 0 ? gpu_hours : "",
+                                         counted(time.units, "unit"), format_duration(time.longest_unit_seconds));
     if (arguments.json) print_json(board.size(), time);
     else print_result(arguments, board.size(), text);
   }

@@ -56,11 +56,11 @@ Json as_object(const RunStatus& status) {
           {"units_repeated", status.units_repeated},
           {"wrong_devices", status.wrong_devices},
           {"units_distrusted", status.units_distrusted},
-{"projected_count", projected(&Projection::total)},
-{"projected_least", projected(&Projection::least)},
-{"projected_most", projected(&Projection::most)},
-{"expected_count", status.expected_total ? digits(*status.expected_total) : Json()},
-{"unexpected", !status.unexpected.empty()}};
+          {"projected_count", projected(&Projection::total)},
+          {"projected_least", projected(&Projection::least)},
+          {"projected_most", projected(&Projection::most)},
+          {"expected_count", status.expected_total ? digits(*status.expected_total) : Json()},
+          {"unexpected", !status.unexpected.empty()}};
 }
 
 }  // namespace
@@ -90,9 +90,9 @@ void print_json(int n, const Estimate& estimate) {
               {"seconds", estimate.seconds},
               {"seconds_least", estimate.seconds_least},
               {"seconds_most", estimate.seconds_most},
-{"gpu_hours", estimate.gpu_hours},
-{"units", estimate.units},
-{"longest_unit_seconds", estimate.longest_unit_seconds}}));
+              {"gpu_hours", estimate.gpu_hours},
+              {"units", estimate.units},
+              {"longest_unit_seconds", estimate.longest_unit_seconds}}));
 }
 
 void print_json(int n, const SymmetricCounts& counts) {
@@ -120,7 +120,13 @@ std::string to_json(const audit::Report& report) {
   Json runs = Json::array();
   for (const audit::ReportedRun& run : report.runs) {
     runs.push_back(as_object(run.status));
-    runs.back().update({{"export", run.file}, {"sha256", run.exported.digest}, {"first_day", run.first_day}, {"last_day", run.last_day}, {"count_hours", run.hours(Role::kCount)}, {"verify_hours", run.hours(Role::kVerify)}, {"sample_hours", run.sample_hours}});
+    runs.back().update({{"export", run.file},
+                        {"sha256", run.exported.digest},
+                        {"first_day", run.first_day},
+                        {"last_day", run.last_day},
+                        {"count_hours", run.hours(Role::kCount)},
+                        {"verify_hours", run.hours(Role::kVerify)},
+                        {"sample_hours", run.sample_hours}});
   }
   const auto unique = [&](Count UniqueCounts::* count) {
     return report.unique ? Json((*report.unique).*count) : Json();
@@ -138,9 +144,9 @@ std::string to_json(const audit::Report& report) {
                       {"not_confirmed", report.not_confirmed},
                       {"runs", runs},
                       {"commands", report.commands},
-{"authors", report.authors},
-{"shared_code", report.shared_code},
-{"next_steps", report.next_steps}};
+                      {"authors", report.authors},
+                      {"shared_code", report.shared_code},
+                      {"next_steps", report.next_steps}};
   return dump(document, 2);
 }
 

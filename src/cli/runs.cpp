@@ -51,7 +51,8 @@ void show_report(const RunStatus& status) {
   if (status.units_done < status.units) {
     show_row("time left", status.seconds_left ? format_duration(*status.seconds_left) : "not known yet");
     if (const std::optional<Projection>& total = status.projection) {
-      show_row("projected", fmt::format("{:.4g} solutions, from {:.4g} to {:.4g}", total->total, total->least, total->most));
+      show_row("projected",
+               fmt::format("{:.4g} solutions, from {:.4g} to {:.4g}", total->total, total->least, total->most));
     }
     if (status.shards > 1) {
       show_row("unfinished", fmt::format("shards {0} of {1}, which --shard {0}/{1} takes",

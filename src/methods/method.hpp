@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/engine.hpp"
+#include "kernels/baseline/kernel.hpp"
 #include "kernels/runtime/gpus.hpp"
 #include "nqueens/board.hpp"
 #include "nqueens/options.hpp"
@@ -38,6 +39,9 @@ struct Config {
   bool recorded = false;
   /// The CPU time that a GPU's engine may spend on the values that check it. With 0 the GPU is not checked.
   double check_seconds = 0;
+  /// For `baseline` on GPUs, with `depth` and `count_work`: unit k is then triple k of these. Its value has the
+  /// completions in its low word, and the nodes in its high word.
+  std::shared_ptr<const std::vector<cuda::baseline_gpu::Triple>> triples;
 };
 
 /// A rule that cuts boards into units. Ledgers store its name, so its units and their values never change.

@@ -70,7 +70,7 @@ Worker cpu_worker(const Assignment& assignment, WorkerOptions options) {
                     },
                 .speed = assignment.speed_of(assignment.devices),
                 .likes_neighbours = true,
- .shuffled = options.saved};
+                .shuffled = options.saved};
   if (options.saved) worker.batch_seconds = kCpuBatchSeconds;
   return worker;
 }
@@ -93,7 +93,7 @@ Worker gpu_worker(const Assignment& assignment, const cuda::Gpu& gpu, WorkerOpti
           .batch_seconds = kGpuBatchSeconds,
           .timeout = options.timeout,
           .longest_task = assignment.job->board.size() >= kFirstBoardWithLongTasks ? kLongTaskSeconds : 0,
- .shuffled = options.saved};
+          .shuffled = options.saved};
 }
 
 }  // namespace

@@ -54,8 +54,10 @@ Dispatcher::Dispatcher(std::span<const Unit> units, std::vector<Worker> workers,
 void Dispatcher::enqueue(std::span<const Unit> units) {
   queue_.insert(queue_.end(), units.begin(), units.end());
   // Units are taken from the back. Usually the costliest go first, which leaves only small ones to even out the end.
-  if (workers_.front().shuffled) std::ranges::sort(queue_, {}, [](const Unit& unit) { return ~shuffled_place(unit.id); });
-  else if (workers_.size() == 1 && workers_.front().likes_neighbours) std::ranges::sort(queue_, std::greater(), &Unit::id);
+  if (workers_.front().shuffled)
+    std::ranges::sort(queue_, {}, [](const Unit& unit) { return ~shuffled_place(unit.id); });
+  else if (workers_.size() == 1 && workers_.front().likes_neighbours)
+    std::ranges::sort(queue_, std::greater(), &Unit::id);
   else std::ranges::sort(queue_, {}, &Unit::cost);
   queue_cost_ = cost_of(queue_);
 }

@@ -84,8 +84,9 @@ Outcome schedule_and_save(const Job& job, std::span<const Unit> units, std::vect
   std::map<std::string, ledger::LedgerWriter> writers;
   const auto writer_for = [&](const Worker& worker) -> ledger::LedgerWriter& {
     const Delivery* const far = worker.delivery;
-    ledger::Source source = far != nullptr ? ledger::Source{"", far->program, far->binary, far->host, far->device, far->engine}
-                                           : ledger::local_source(worker.device, worker.engine);
+    ledger::Source source = far != nullptr
+                                ? ledger::Source{"", far->program, far->binary, far->host, far->device, far->engine}
+                                : ledger::local_source(worker.device, worker.engine);
     source.role = role;
     source.shard = record.shard;
     const auto [key, seconds] = far != nullptr ? std::pair(far->id, far->seconds) : std::pair(worker.name, 0.0);

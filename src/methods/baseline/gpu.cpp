@@ -32,16 +32,18 @@ class ExpansionFeed final : public Feed {
         depth_(std::max(choose_depth(n_, baseline::gpu_depths(n_), config.depth), std::min(n_, 1))),
         open_(open_squares(board)),
         count_work_(config.count_work),
+        given_(config.triples),
         least_triples_(kLeastTriplesPerSm * gpu.multiprocessors),
         // Pinned memory is slow to allocate, so small boards get little.
-        most_triples_(std::size_t{1} << std::clamp(n_ + 5, 12, 20)),
+        most_triples_(given_ ? given_->size() : std::size_t{1} << std::clamp(n_ + 5, 12, 20)),
         sample_(sample),
         probes_(make_probes(config.check_seconds)) {}
 
   [[nodiscard]] Capacity capacity() const override {
     const std::size_t triples = most_triples_ + probes_.among(most_triples_);
-    return {
-        .input_bytes = triples * sizeof(Triple), .totals = triples * (count_work_ ? 2 : 1), .segments = kMaxSize + 2};
+    return {.input_bytes = triples * sizeof(Triple),
+            .totals = triples * (count_work_ ? 2 : 1),
+            .segments = given_ ? 2 * triples : kMaxSize + 2};
   }
 
   void begin(std::span<const Unit> units) override {
@@ -63,6 +65,7 @@ class ExpansionFeed final : public Feed {
         ++unit_;
         continue;
       }
+      if (given_) pending_.push_back({given_->at(units_[unit_].id), depth_, units_[unit_].cost});
       if (pending_.empty()) pending_.push_back({.cost = units_[unit_].cost});
       const Node node = pending_.back();
       pending_.pop_back();
@@ -86,7 +89,10 @@ class ExpansionFeed final : public Feed {
     launch.input_bytes = count_ * sizeof(Triple);
     if (!count_work_) return;
     launch.host_work.add(kNodes, nodes);
-    if (own != 0) launch.segments.push_back({.totals = own, .counter = kNodes});
+    if (own != 0 && !given_) launch.segments.push_back({.totals = own, .counter = kNodes});
+    for (std::size_t unit = unit_ - own; given_ && unit < unit_; ++unit) {
+      launch.segments.push_back({.unit = unit, .totals = 1, .multiplier = Count::from_words(1, 0)});
+    }
   }
 
   void enqueue(const LaunchBuffers& buffers) override {
@@ -157,7 +163,8 @@ class ExpansionFeed final : public Feed {
   int depth_;
   RowMasks open_;
   bool count_work_;
-  std::size_t least_triples_;  ///< In one launch, without the probes.
+  std::shared_ptr<const std::vector<Triple>> given_;  ///< See Config::triples.
+  std::size_t least_triples_;                         ///< In one launch, without the probes.
   std::size_t most_triples_;
   std::optional<Sample> sample_;
   Probes<Probe> probes_;

@@ -44,7 +44,8 @@ std::optional<Projection> project_total(const Ledger& ledger) {
     sums = {sums.units + 1, sums.cost + units[position].cost, sums.position + static_cast<double>(position),
             sums.value + value.value_or(0).to_double()};
   }
-  if (done.units < kFewestUnits || done.value == 0 || left.units == 0 || !is_fair_sample(done, left)) return std::nullopt;
+  if (done.units < kFewestUnits || done.value == 0 || left.units == 0 || !is_fair_sample(done, left))
+    return std::nullopt;
   const double ratio = done.value / done.cost;
 
   // A shard is no random sample: its units share the low digits of their position, and so some rows, which can move its
