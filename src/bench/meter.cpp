@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <array>
 #include <fstream>
 #include <thread>
@@ -16,94 +15,70 @@
 namespace nqueens::bench {
 namespace {
 
-// The names and numbers are those of NVIDIA's "NVML API Reference Guide". Small toolkits have no nvml.h.
+// The GPUs' energy and clocks come from NVML. Small toolkits have no nvml.h, so the names and numbers here are those of
+// NVIDIA's "NVML API Reference Guide". Each reading throws Error with the cause, also where there is no NVML.
 
 constexpr const char* kNvmlLibrary = "libnvidia-ml.so.1";
 constexpr int kMultiprocessorClock = 1;
 
-constexpr unsigned long long kIdle = 0x1;
-constexpr std::array<std::pair<unsigned long long, const char*>, 8> kThrottleReasons{{{0x2, "clock setting"},
-                                                                                      {0x4, "power cap"},
-                                                                                      {0x8, "hardware slowdown"},
-                                                                                      {0x10, "sync boost"},
-                                                                                      {0x20, "software thermal"},
-                                                                                      {0x40, "hardware thermal"},
-                                                                                      {0x80, "power brake"},
-                                                                                      {0x100, "display clock"}}};
+/// The reasons for a low clock, from bit 1 up. Bit 0 only says that the GPU has no work.
+constexpr std::array kThrottleReasons = {"clock setting",    "power cap",        "hardware slowdown", "sync boost",
+                                         "software thermal", "hardware thermal", "power brake",       "display clock"};
 
-}  // namespace
+/// Null if this driver lacks the function. NVML comes with the driver, so it is loaded at its first use, and then stays
+/// until the process ends.
+void* find_in_nvml(const char* name) {
+  static void* const library = dlopen(kNvmlLibrary, RTLD_NOW);
+  if (library == nullptr) throw Error(fmt::format("the driver's {} cannot be loaded", kNvmlLibrary));
+  return dlsym(library, name);
+}
 
-/// The GPUs' energy and clocks, from NVML. It comes with the driver, so it is loaded at run time. Each reading throws
-/// Error with the cause, also where there is no NVML.
-class Nvml {
- public:
-  Nvml() = default;
-  Nvml(const Nvml&) = delete;
-  Nvml& operator=(const Nvml&) = delete;
-  ~Nvml() {
-    if (started_) reinterpret_cast<int (*)()>(dlsym(library_, "nvmlShutdown"))();
-    if (library_ != nullptr) dlclose(library_);
+template <typename... Arguments>
+void call_nvml(const char* name, Arguments... arguments) {
+  const auto function = reinterpret_cast<int (*)(Arguments...)>(find_in_nvml(name));
+  if (function == nullptr) throw Error(fmt::format("this driver's NVML has no {}", name));
+  if (const int status = function(arguments...); status != 0) {
+    const auto describe = reinterpret_cast<const char* (*)(int)>(find_in_nvml("nvmlErrorString"));
+    throw Error(fmt::format("NVML answers '{}' to {}", describe(status), name));
   }
+}
 
-  /// Since the driver was loaded.
-  double joules(const cuda::Gpu& gpu) {
-    unsigned long long millijoules = 0;
-    call("nvmlDeviceGetTotalEnergyConsumption", handle_of(gpu), &millijoules);
-    return static_cast<double>(millijoules) / 1e3;
+/// Also starts NVML, the first time.
+void* handle_of(const cuda::Gpu& gpu) {
+  static bool started = false;
+  if (!started) call_nvml("nvmlInit_v2");
+  started = true;
+  // NVML numbers the GPUs in another order than CUDA, and ignores CUDA_VISIBLE_DEVICES.
+  void* handle = nullptr;
+  call_nvml("nvmlDeviceGetHandleByUUID", gpu.uuid.c_str(), &handle);
+  return handle;
+}
+
+/// Adds what holds the GPU's clock down now, other than having no work.
+void add_throttling(const cuda::Gpu& gpu, std::set<std::string>& reasons) {
+  // Driver 535 renamed it.
+  const char* name = "nvmlDeviceGetCurrentClocksEventReasons";
+  if (find_in_nvml(name) == nullptr) name = "nvmlDeviceGetCurrentClocksThrottleReasons";
+  unsigned long long bits = 0;
+  call_nvml(name, handle_of(gpu), &bits);
+  for (std::size_t index = 0; index < kThrottleReasons.size(); ++index) {
+    if ((bits & (2ULL << index)) != 0) reasons.insert(kThrottleReasons[index]);
   }
+  const unsigned long long unknown = bits & (~1ULL << kThrottleReasons.size());
+  if (unknown != 0) reasons.insert(fmt::format("reason {:#x}", unknown));
+}
 
-  /// Of the multiprocessors, now.
-  double megahertz(const cuda::Gpu& gpu) {
+/// The mean clock of the GPUs' multiprocessors now. It also adds to the reasons for throttling.
+double mean_megahertz(std::span<const cuda::Gpu> gpus, std::set<std::string>& throttling) {
+  double sum = 0;
+  for (const cuda::Gpu& gpu : gpus) {
     unsigned clock = 0;
-    call("nvmlDeviceGetClockInfo", handle_of(gpu), kMultiprocessorClock, &clock);
-    return clock;
+    call_nvml("nvmlDeviceGetClockInfo", handle_of(gpu), kMultiprocessorClock, &clock);
+    sum += clock;
+    add_throttling(gpu, throttling);
   }
-
-  /// What holds that clock down now, other than having no work.
-  std::set<std::string> throttling(const cuda::Gpu& gpu) {
-    void* const handle = handle_of(gpu);
-    // Driver 535 renamed it.
-    const char* name = "nvmlDeviceGetCurrentClocksEventReasons";
-    if (dlsym(library_, name) == nullptr) name = "nvmlDeviceGetCurrentClocksThrottleReasons";
-    unsigned long long bits = 0;
-    call(name, handle, &bits);
-    std::set<std::string> reasons;
-    for (const auto& [bit, reason] : kThrottleReasons) {
-      if ((bits & bit) != 0) reasons.insert(reason);
-      bits &= ~bit;
-    }
-    if ((bits & ~kIdle) != 0) reasons.insert(fmt::format("reason {:#x}", bits & ~kIdle));
-    return reasons;
-  }
-
- private:
-  /// Also starts NVML, the first time.
-  void* handle_of(const cuda::Gpu& gpu) {
-    if (library_ == nullptr) library_ = dlopen(kNvmlLibrary, RTLD_NOW);
-    if (library_ == nullptr) throw Error(fmt::format("the driver's {} cannot be loaded", kNvmlLibrary));
-    if (!started_) call("nvmlInit_v2");
-    started_ = true;
-    // NVML numbers the GPUs in another order than CUDA, and ignores CUDA_VISIBLE_DEVICES.
-    void* handle = nullptr;
-    call("nvmlDeviceGetHandleByUUID", gpu.uuid.c_str(), &handle);
-    return handle;
-  }
-
-  template <typename... Arguments>
-  void call(const char* name, Arguments... arguments) const {
-    const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
-    if (function == nullptr) throw Error(fmt::format("this driver's NVML has no {}", name));
-    if (const int status = function(arguments...); status != 0) {
-      const auto describe = reinterpret_cast<const char* (*)(int)>(dlsym(library_, "nvmlErrorString"));
-      throw Error(fmt::format("NVML answers '{}' to {}", describe(status), name));
-    }
-  }
-
-  void* library_ = nullptr;
-  bool started_ = false;
-};
-
-namespace {
+  return sum / static_cast<double>(gpus.size());
+}
 
 constexpr double kSampleSeconds = 0.1;
 /// A GPU's counter moves about every 100 ms, and RAPL every millisecond. A run must span many such steps.
@@ -119,10 +94,26 @@ struct Reading {
   double range = 0;
 };
 
-double read_joules(const std::filesystem::path& path) {
-  double microjoules = 0;
-  if (std::ifstream(path) >> microjoules) return microjoules / 1e6;
-  throw Error(fmt::format("cannot read {}, which Linux shows only to root unless told otherwise", path.string()));
+std::vector<Reading> read_gpus(std::span<const cuda::Gpu> gpus) {
+  std::vector<Reading> readings;
+  for (const cuda::Gpu& gpu : gpus) {
+    unsigned long long millijoules = 0;
+    call_nvml("nvmlDeviceGetTotalEnergyConsumption", handle_of(gpu), &millijoules);
+    readings.push_back({static_cast<double>(millijoules) / 1e3});
+  }
+  return readings;
+}
+
+std::vector<Reading> read_packages(std::span<const std::filesystem::path> packages) {
+  if (packages.empty()) throw Error("this machine shows no RAPL counters");
+  const auto joules = [](const std::filesystem::path& path) {
+    if (double microjoules = 0; std::ifstream(path) >> microjoules) return microjoules / 1e6;
+    throw Error(fmt::format("cannot read {}, which Linux shows only to root unless told otherwise", path.string()));
+  };
+  std::vector<Reading> readings;
+  for (const auto& zone : packages)
+    readings.push_back({joules(zone / "energy_uj"), joules(zone / "max_energy_range_uj")});
+  return readings;
 }
 
 /// Adds up what some counters gain during one run. One bad reading spoils the whole sum.
@@ -172,7 +163,7 @@ class Consumption {
 
 }  // namespace
 
-Meter::Meter(const std::filesystem::path& root) : nvml_(std::make_shared<Nvml>()) {
+Meter::Meter(const std::filesystem::path& root) {
   std::error_code absent;
   for (const auto& zone : std::filesystem::directory_iterator(root / "sys/class/powercap", absent)) {
     std::string name;
@@ -193,18 +184,6 @@ std::optional<double> Meter::read(std::string_view figure, const std::function<d
   }
 }
 
-std::optional<double> Meter::gpu_mhz(std::span<const cuda::Gpu> gpus, std::set<std::string>& throttling) {
-  if (gpus.empty()) return std::nullopt;
-  return read("GPU clock", [&] {
-    double sum = 0;
-    for (const cuda::Gpu& gpu : gpus) {
-      sum += nvml_->megahertz(gpu);
-      throttling.merge(nvml_->throttling(gpu));
-    }
-    return sum / static_cast<double>(gpus.size());
-  });
-}
-
 std::vector<std::string> Meter::gaps() const {
   std::vector<std::string> lines;
   lines.reserve(gaps_.size());
@@ -217,21 +196,8 @@ Energy Meter::measure(std::span<const cuda::Gpu> gpus, const std::function<void(
   Energy energy;
   double clock_sum = 0;
   int clock_samples = 0;
-  const auto read_gpus = [&] {
-    std::vector<Reading> readings(gpus.size());
-    for (std::size_t index = 0; index < gpus.size(); ++index) readings[index].joules = nvml_->joules(gpus[index]);
-    return readings;
-  };
-  const auto read_packages = [&] {
-    if (packages_.empty()) throw Error("this machine shows no RAPL counters");
-    std::vector<Reading> readings(packages_.size());
-    std::ranges::transform(packages_, readings.begin(), [](const std::filesystem::path& package) {
-      return Reading{read_joules(package / "energy_uj"), read_joules(package / "max_energy_range_uj")};
-    });
-    return readings;
-  };
-  Consumption of_gpus(read_gpus, kLeastGpuSeconds);
-  Consumption cpu(read_packages, kLeastCpuSeconds);
+  Consumption of_gpus([&] { return read_gpus(gpus); }, kLeastGpuSeconds);
+  Consumption cpu([&] { return read_packages(packages_); }, kLeastCpuSeconds);
   const Stopwatch stopwatch;
   {
     const std::jthread sampler([&](const std::stop_token& over) {
@@ -239,7 +205,8 @@ Energy Meter::measure(std::span<const cuda::Gpu> gpus, const std::function<void(
         // RAPL's counters wrap within minutes, and any counter can outgrow a reset before the run ends.
         cpu.sample();
         of_gpus.sample();
-        const std::optional<double> clock = gpu_mhz(gpus, energy.throttling);
+        if (gpus.empty()) continue;
+        const std::optional<double> clock = read("GPU clock", [&] { return mean_megahertz(gpus, energy.throttling); });
         clock_sum += clock.value_or(0);
         clock_samples += clock ? 1 : 0;
       }
@@ -252,11 +219,8 @@ Energy Meter::measure(std::span<const cuda::Gpu> gpus, const std::function<void(
   energy.cpu_joules = read("CPU energy", [&] { return cpu.joules(seconds); });
   if (!gpus.empty()) energy.gpu_joules = read("GPU energy", [&] { return of_gpus.joules(seconds); });
   if (energy.gpu_joules) energy.gpu_watts = *energy.gpu_joules / seconds / static_cast<double>(gpus.size());
-  if (clock_samples > 0 && seconds >= kLeastGpuSeconds) {
-    energy.gpu_mhz = clock_sum / clock_samples;
-  } else {
-    energy.throttling.clear();
-  }
+  if (clock_samples > 0 && seconds >= kLeastGpuSeconds) energy.gpu_mhz = clock_sum / clock_samples;
+  if (!energy.gpu_mhz) energy.throttling.clear();
   return energy;
 }
 

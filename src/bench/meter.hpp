@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <functional>
 #include <map>
-#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -29,12 +28,9 @@ class Meter {
 
  private:
   std::optional<double> read(std::string_view figure, const std::function<double()>& sensor);
-  /// Their mean. It also adds to the reasons for throttling.
-  std::optional<double> gpu_mhz(std::span<const cuda::Gpu> gpus, std::set<std::string>& throttling);
 
   /// The folders of the RAPL counters that Linux shows for Intel's and AMD's CPU packages.
   std::vector<std::filesystem::path> packages_;
-  std::shared_ptr<class Nvml> nvml_;
   /// For each cause, the figures that it cost.
   std::map<std::string, std::set<std::string>> gaps_;
 };
