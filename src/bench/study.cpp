@@ -105,6 +105,16 @@ Row summarise(const Runner& runner, int n) {
   return row;
 }
 
+/// Our own command as an external program, with this engine and these devices.
+Series as_process(const Series& series) {
+  std::string device = series.gpus ? "cuda:0" : "cpu";
+  for (int gpu = 1; gpu < series.gpus; ++gpu) device += fmt::format(",{}", gpu);
+  const std::string method(name_of(series.method.value()));
+  return {.kind = Series::Kind::kExternal,
+          .engine = series.engine,
+          .program = {.words = {"/proc/self/exe", "{n}", "--method", method, "--device", device, "--quiet"}}};
+}
+
 class Study {
  public:
   Study(const Settings& settings, std::span<const Series> series, Rig& rig, const StudyHooks& hooks, Results& results)

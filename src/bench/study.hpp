@@ -2,17 +2,16 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <stop_token>
 #include <string_view>
 #include <vector>
 
-#include "bench/meter.hpp"
 #include "bench/results.hpp"
 #include "core/engine.hpp"
 #include "core/machine.hpp"
 #include "kernels/runtime/gpus.hpp"
-#include "run/devices.hpp"
 
 namespace nqueens::bench {
 
@@ -40,9 +39,6 @@ struct TrialRequest {
   double time_limit = 0;
 };
 
-/// Our own command as an external program, with this engine and these devices.
-Series as_process(const Series& series);
-
 /// Where a study's measurements come from. Tests put a model in its place.
 class Rig {
  public:
@@ -57,28 +53,9 @@ class Rig {
   [[nodiscard]] virtual std::vector<std::string> gaps() const { return {}; }
 };
 
-/// Makes a job and engines afresh for each trial, so that no cache outlives one.
-class MachineRig : public Rig {
- public:
-  /// Our engines need the GPUs to have been started.
-  MachineRig(std::vector<cuda::Gpu> gpus, bool gpus_started, std::stop_token stop);
-
-  Trial run(const Series& series, const TrialRequest& request) override;
-  double cost(const Series& series, int n) override;
-  [[nodiscard]] std::vector<std::string> gaps() const override { return meter_.gaps(); }
-
- private:
-  [[nodiscard]] Assignment assign(const Series& series, int n, bool count_work) const;
-  Trial run_engine(const Series& series, const TrialRequest& request);
-  Trial run_external(const Series& series, const TrialRequest& request);
-  /// A GPU in exclusive-process mode goes to an external program for its runs, and comes back for ours.
-  void hand_over_gpus(const Series& series);
-
-  std::vector<cuda::Gpu> gpus_;
-  bool gpus_are_ours_;
-  std::stop_token stop_;
-  Meter meter_;
-};
+/// This machine. It makes a job and engines afresh for each trial, so that no cache outlives one. Our engines need the
+/// GPUs to have been started.
+std::unique_ptr<Rig> make_machine_rig(std::vector<cuda::Gpu> gpus, bool gpus_started, std::stop_token stop);
 
 /// The GPUs that the study may use, with their contexts created if our engines are to use them. The time that this
 /// took goes to `results`, and so does the cause of leaving a GPU out. Throws DeviceError if the settings demand GPUs

@@ -142,8 +142,8 @@ Status time_engines(const Arguments& arguments) {
     if (folder) folder->save(report());
     open_folder(arguments, results, folder);
   };
-  bench::MachineRig rig(inventory.gpus, origin.startup_seconds.has_value(), interrupt.token());
-  bench::run_study(settings, series, rig, hooks, results);
+  const auto rig = bench::make_machine_rig(inventory.gpus, origin.startup_seconds.has_value(), interrupt.token());
+  bench::run_study(settings, series, *rig, hooks, results);
 
   open_folder(arguments, results, folder);  // a program may have failed before the study began
   publish(report(), arguments.format, folder);
