@@ -1,7 +1,8 @@
-// Merges studies, and sets their rows against each other and against earlier and published times.
+// Names series, merges studies, and sets their rows against each other and against earlier and published times.
 #include "bench/results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -95,6 +96,31 @@ void add_over_cpu(Row& row, std::span<const Row> rows, int all_threads) {
 }
 
 }  // namespace
+
+std::string settings_of(const Series& series) {
+  std::vector<std::string> parts;
+  if (series.threads) parts.push_back(counted(*series.threads, "thread"));
+  if (series.gpus) parts.push_back(counted(*series.gpus, "card"));
+  if (series.depth) parts.push_back(fmt::format("depth {}", *series.depth));
+  if (series.symmetry && series.symmetry != Symmetry::kFull) {
+    parts.push_back(fmt::format("symmetry {}", name_of(*series.symmetry)));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string label_of(const Series& series) {
+  const std::string settings = settings_of(series);
+  return series.engine + (settings.empty() ? "" : ", " + settings) + (series.simulated ? " (simulated)" : "");
+}
+
+std::string title_of(Series series, Setting without) {
+  if (without != nullptr) (series.*without).reset();
+  return label_of(series) + (series.machine.empty() ? "" : " on " + series.machine);
+}
+
+bool is_named(const Series& series, std::string_view name) {
+  return series.engine == name || label_of(series) == name || title_of(series) == name;
+}
 
 Results merge(std::span<const Results> all) {
   Results merged{.origins = {}};

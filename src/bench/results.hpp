@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "core/engine.hpp"
-#include "kernels/runtime/gpus.hpp"
 #include "methods/table.hpp"
 #include "nqueens/count.hpp"
 #include "nqueens/options.hpp"
@@ -89,18 +88,6 @@ inline constexpr std::array<std::string_view, 4> kKindNames = {"cpu", "cuda", "e
 
 /// One of a series' threads, gpus and depth.
 using Setting = std::optional<int> Series::*;
-
-/// Whether the settings name a CUDA engine or a number of GPUs.
-bool demands_gpus(const Settings& settings);
-
-/// Throws InputError for a setting that applies to no engine, no board of the range or no GPUs of this machine.
-std::vector<Series> list_series(const Settings& settings, std::span<const cuda::Gpu> gpus, int all_threads);
-
-/// False only for a depth that the board does not allow.
-bool suits(const Series& series, int n);
-
-/// The depth at which the series searches this board, if it has one.
-std::optional<int> depth_at(const Series& series, int n);
 
 /// Such as "8 threads, depth 6". Default depths and symmetries are left out.
 std::string settings_of(const Series& series);

@@ -1,3 +1,5 @@
+// Lists the series of a study, and times them.
+//
 // The boards are taken in rising order. On each, every series runs once untimed, which counts its work and warms the
 // machine, and then the timed repeats go round the series in turn, so that a drift in speed falls on all alike.
 //
@@ -9,12 +11,109 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
+#include "bench/external.hpp"
 #include "core/text.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::bench {
 namespace {
+
+// Which series a study has.
+
+using Kind = Series::Kind;
+
+/// Those that the settings name, or else all.
+std::vector<UsualEngine> chosen_engines(const Settings& settings) {
+  std::vector<UsualEngine> engines = usual_engines();
+  std::erase_if(engines, [&](const UsualEngine& engine) {
+    return !settings.engines.empty() && std::ranges::count(settings.engines, engine.name) == 0;
+  });
+  return engines;
+}
+
+/// One series for each engine and program, before any sweep, on all the threads or GPUs that it can take.
+std::vector<Series> unswept_series(const Settings& settings, std::span<const cuda::Gpu> gpus, int all_threads) {
+  const int all_gpus = static_cast<int>(gpus.size());
+  std::vector<Series> all;
+  for (const UsualEngine& engine : chosen_engines(settings)) {
+    if (engine.takes_gpus() && gpus.empty()) continue;
+    const Kind kind = engine.takes_gpus() ? Kind::kCuda : Kind::kCpu;
+    Series& series = all.emplace_back(Series{kind, std::string(engine.name), engine.method});
+    if (engine.takes_symmetry()) series.symmetry = Symmetry::kFull;
+    if (engine.takes_gpus()) series.gpus = all_gpus;
+    else series.threads = engine.takes_threads() ? all_threads : 1;
+  }
+  for (const External& program : settings.externals) {
+    Series& series = all.emplace_back(Series{.kind = Kind::kExternal, .engine = program.name, .program = program});
+    series.kernel_timed = !program.time_pattern.empty();
+    if (has_mark(program, kThreadsMark)) series.threads = all_threads;
+    if (has_mark(program, kGpusMark)) series.gpus = all_gpus;
+    if (series.gpus == 0 && settings.gpus.empty()) {
+      throw InputError(fmt::format("{} has {}, and no GPU is visible: give --gpus", program.name, kGpusMark));
+    }
+    if (has_mark(program, kDepthMark) && settings.depths.empty()) {
+      throw InputError(fmt::format("{} has {}: give --depth", program.name, kDepthMark));
+    }
+  }
+  for (Series& series : all) series.simulated = series.gpus && std::ranges::any_of(gpus, &cuda::Gpu::simulated);
+  return all;
+}
+
+/// Replaces each series that has the setting by one for each of its values. A program has it if it has the mark.
+template <typename Value>
+void sweep(std::vector<Series>& all, std::optional<Value> Series::* setting, const std::vector<Value>& values,
+           bool (UsualEngine::*takes)() const, std::string_view belongs, std::string_view mark = "") {
+  if (values.empty()) return;
+  const auto has_setting = [&](const Series& series) {
+    if (!series.method) return !mark.empty() && has_mark(series.program, mark);
+    return (UsualEngine{series.engine, *series.method, series.device_kind()}.*takes)();
+  };
+  if (std::ranges::none_of(all, has_setting)) {
+    throw InputError(fmt::format("{} to {}, and no such engine is chosen{}{}", belongs, engines_that(takes),
+                                 mark.empty() ? "" : ", nor a program that has ", mark));
+  }
+  std::vector<Series> swept;
+  for (const Series& series : all) {
+    if (!has_setting(series)) swept.push_back(series);
+    else std::ranges::for_each(values, [&](Value value) { swept.emplace_back(series).*setting = value; });
+  }
+  all = swept;
+}
+
+std::optional<Depths> depths_of(const Series& series, int n) {
+  return series.method ? method_of(*series.method).depths(n, series.device_kind()) : std::nullopt;
+}
+
+/// False only for a depth that the board does not allow.
+bool suits(const Series& series, int n) {
+  if (!series.method || !series.depth) return true;
+  const std::optional<Depths> allowed = depths_of(series, n);
+  return allowed && *series.depth >= allowed->least && *series.depth <= allowed->most;
+}
+
+/// The depth at which the series searches this board, if it has one.
+std::optional<int> depth_at(const Series& series, int n) {
+  const std::optional<Depths> allowed = depths_of(series, n);
+  return allowed ? choose_depth(n, *allowed, series.depth) : series.depth;
+}
+
+void check_depth(int depth, std::span<const Series> all, const Settings& settings) {
+  Depths widest{.least = kMaxSize};
+  for (const Series& series : all) {
+    if (series.depth != depth) continue;
+    for (const int n : settings.sizes) {
+      if (suits(series, n)) return;
+      const Depths allowed = depths_of(series, n).value();
+      widest = {.least = std::min(widest.least, allowed.least), .most = std::max(widest.most, allowed.most)};
+    }
+  }
+  throw InputError(fmt::format("no board of the range allows depth {}: these allow from {} to {}", depth, widest.least,
+                               widest.most));
+}
+
+// How they are timed.
 
 /// Warming up starts at this size and rises towards the first board, until a time is long enough to predict from.
 constexpr int kWarmUpSize = 8;
@@ -93,7 +192,7 @@ Row summarise(const Runner& runner, int n) {
   }
   const auto [least, most] = std::ranges::minmax(row.samples);
   if (row.samples.size() > 1) row.spread = (most - least) / row.seconds;
-  row.disturbed = is_disturbed(load, row.series.kind == Series::Kind::kCpu) ||
+  row.disturbed = is_disturbed(load, row.series.kind == Kind::kCpu) ||
                   (row.spread > kDisturbedSpread && row.seconds > kSteadySeconds);
   if (row.series.method) {
     row.setup_seconds = median_of(runner.trials, &Trial::setup_seconds);
@@ -110,7 +209,7 @@ Series as_process(const Series& series) {
   std::string device = series.gpus ? "cuda:0" : "cpu";
   for (int gpu = 1; gpu < series.gpus; ++gpu) device += fmt::format(",{}", gpu);
   const std::string method(name_of(series.method.value()));
-  return {.kind = Series::Kind::kExternal,
+  return {.kind = Kind::kExternal,
           .engine = series.engine,
           .program = {.words = {"/proc/self/exe", "{n}", "--method", method, "--device", device, "--quiet"}}};
 }
@@ -201,7 +300,7 @@ class Study {
     series.depth.reset();
     // A GPU's first trial also loads its code, so it predicts nothing.
     const int smallest = std::min(kWarmUpSize, first);
-    if (series.kind == Series::Kind::kCuda) attempt(runner, series, smallest, false);
+    if (series.kind == Kind::kCuda) attempt(runner, series, smallest, false);
     for (int n = smallest; attempt(runner, series, n, false) && n + 1 < first; ++n) {
       if (runner.known_seconds > kMeasurableSeconds) break;
     }
@@ -280,6 +379,32 @@ class Study {
 };
 
 }  // namespace
+
+std::vector<int> sizes_between(int first, int last) {
+  std::vector<int> sizes(last - first + 1);
+  std::iota(sizes.begin(), sizes.end(), first);
+  return sizes;
+}
+
+bool demands_gpus(const Settings& settings) {
+  if (settings.engines.empty()) return !settings.gpus.empty();
+  return std::ranges::any_of(chosen_engines(settings), &UsualEngine::takes_gpus);
+}
+
+std::vector<Series> list_series(const Settings& settings, std::span<const cuda::Gpu> gpus, int all_threads) {
+  std::vector<Series> all = unswept_series(settings, gpus, all_threads);
+  sweep(all, &Series::symmetry, settings.symmetries, &UsualEngine::takes_symmetry, "a symmetry belongs");
+  sweep(all, &Series::threads, settings.threads, &UsualEngine::takes_threads, "threads belong", kThreadsMark);
+  sweep(all, &Series::gpus, settings.gpus, &UsualEngine::takes_gpus, "GPUs belong", kGpusMark);
+  sweep(all, &Series::depth, settings.depths, &UsualEngine::takes_depth, "a depth belongs", kDepthMark);
+  for (const int depth : settings.depths) check_depth(depth, all, settings);
+  // Another program may see GPUs that this build cannot.
+  for (const Series& series : all) {
+    if (series.kind != Kind::kCuda || series.gpus <= std::ssize(gpus)) continue;
+    throw InputError(fmt::format("cannot use {} GPUs: this machine has {}", *series.gpus, gpus.size()));
+  }
+  return all;
+}
 
 void run_study(const Settings& settings, std::span<const Series> series, Rig& rig, const StudyHooks& hooks,
                Results& results) {

@@ -15,6 +15,12 @@
 
 namespace nqueens::bench {
 
+/// Whether the settings name a CUDA engine or a number of GPUs.
+bool demands_gpus(const Settings& settings);
+
+/// Throws InputError for a setting that applies to no engine, no board of the range or no GPUs of this machine.
+std::vector<Series> list_series(const Settings& settings, std::span<const cuda::Gpu> gpus, int all_threads);
+
 struct Trial {
   /// False if a stop or the time limit cut it short. Then only `load` has a meaning.
   bool finished = false;
