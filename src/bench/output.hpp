@@ -29,33 +29,24 @@ std::string to_csv(const Results& results);
 /// Takes the file, or the folder of `--out`. Throws InputError unless it holds what to_json() of some release wrote.
 Results read_results(std::filesystem::path path);
 
-/// All of it plain text, which each format escapes in its own way.
-struct Table {
-  struct Column {
-    std::string heading;
-    bool numeric = true;
-    std::vector<std::string> cells;
-    std::string footnote;
-  };
-
-  /// The environment, a line for each topic.
-  std::vector<std::string> preface;
-  /// Only those that have something in them.
-  std::vector<Column> columns;
-  /// What the marks mean, and the study's remarks.
-  std::vector<std::string> footnotes;
+/// Of the table of all rows. It is plain text, which each format escapes in its own way.
+struct Column {
+  std::string heading;
+  bool numeric = true;
+  std::vector<std::string> cells;
+  std::string footnote;
 };
 
 /// "12.3 ms" or "1.23 s".
 std::string time_text(double seconds);
 
-std::vector<Table::Column> columns_of(const Results& results);
-Table make_table(const Results& results);
+/// Only those that have something in them.
+std::vector<Column> columns_of(const Results& results);
 
-std::string to_text(const Table& table);
-std::string to_markdown(const Table& table);
+std::string to_text(const Results& results);
+std::string to_markdown(const Results& results);
 /// A `table*` environment that needs no package.
-std::string to_latex(const Table& table);
+std::string to_latex(const Results& results);
 
 /// The rows of one series, or of several that differ in one setting.
 struct Group {
@@ -157,9 +148,5 @@ class Folder {
   /// Open for as long as its lock is needed.
   std::unique_ptr<DIR, int (*)(DIR*)> handle_{nullptr, closedir};
 };
-
-/// Keeps users' text as text in LaTeX. It needs no package. A character that pdflatex has no glyph for shows there as
-/// its code point.
-std::string latex_text(const std::string& text);
 
 }  // namespace nqueens::bench

@@ -459,17 +459,16 @@ std::string time_text(double seconds) {
   return seconds < 0.9995 ? three_digits(seconds * 1e3) + " ms" : three_digits(seconds) + " s";
 }
 
-std::vector<Table::Column> columns_of(const Results& results) {
-  std::map<int, Table::Column> by_place;
-  for (const Field& field : fields_of(results)) {
+std::vector<Column> columns_of(const Results& results) {
+  std::vector<Field> fields = fields_of(results);
+  std::ranges::sort(fields, {}, &Field::place);
+  std::vector<Column> columns;
+  for (const Field& field : fields) {
     if (!field.cell) continue;
-    Table::Column column{field.heading, field.numeric, {}, field.footnote};
+    Column column{field.heading, field.numeric, {}, field.footnote};
     for (const Row& row : results.rows) column.cells.push_back(field.cell(row));
-    if (!std::ranges::all_of(column.cells, &std::string::empty)) by_place[field.place] = column;
+    if (!std::ranges::all_of(column.cells, &std::string::empty)) columns.push_back(column);
   }
-  std::vector<Table::Column> columns;
-  columns.reserve(by_place.size());
-  for (const auto& [place, column] : by_place) columns.push_back(column);
   return columns;
 }
 

@@ -20,9 +20,8 @@ namespace {
 std::string render(const bench::Results& results, std::string_view format) {
   if (format == "csv") return bench::to_csv(results);
   if (format == "json") return bench::to_json(results);
-  const bench::Table table = bench::make_table(results);
-  if (format == "markdown") return bench::to_markdown(table);
-  return format == "latex" ? bench::to_latex(table) : bench::to_text(table);
+  if (format == "markdown") return bench::to_markdown(results);
+  return format == "latex" ? bench::to_latex(results) : bench::to_text(results);
 }
 
 void check_settings(const bench::Settings& settings) {

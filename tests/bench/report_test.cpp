@@ -40,7 +40,7 @@ TEST(Speedups, AreOverTheBaselineAndOverTheSameMethodOnAllCores) {
   EXPECT_FALSE(rows[5].over_cpu);
   EXPECT_FALSE(rows[6].over_baseline || rows[6].over_cpu);
 
-  EXPECT_TRUE(has(to_text(make_table(results)), "~130x"));
+  EXPECT_TRUE(has(to_text(results), "~130x"));
   EXPECT_TRUE(has(to_gnuplot(make_figures(results).at(1)), "baseline extrapolated"));
 }
 
@@ -74,7 +74,7 @@ TEST(Reference, AWholeProcessIsSetAgainstOursWithStartUpAndAKernelWithout) {
   Results results{
       .rows = {timed(gpu(Method::kSplit), 12, 1), timed({.kind = Series::Kind::kExternal, .engine = "mine"}, 12, 6)},
       .reference = "mine"};
-  EXPECT_TRUE(has(to_text(make_table(results)), "our start-up is missing"));
+  EXPECT_TRUE(has(to_text(results), "our start-up is missing"));
   results.rows[0].process_seconds = 3;
   add_over_reference(results);
   EXPECT_EQ(results.rows[0].over_reference, 2);
@@ -151,9 +151,8 @@ TEST(Reports, FlagSimulatedAndPublishedRowsInEveryFormat) {
   Results results{.rows = {timed(gpu(Method::kSplit, true), 22, 1)}};
   add_published_times(results.rows, 22, 22);
   ASSERT_EQ(results.rows.size(), 3);
-  const Table table = make_table(results);
   const std::string script = to_gnuplot(make_figures(results).at(0));
-  for (const std::string& text : {to_text(table), to_markdown(table), to_latex(table), script}) {
+  for (const std::string& text : {to_text(results), to_markdown(results), to_latex(results), script}) {
     for (const char* part : {"simulated", "authors'", "kernel time", "wall time", "RTX 5090"})
       EXPECT_TRUE(has(text, part));
   }
@@ -166,9 +165,8 @@ TEST(Reports, KeepNamesAsPlainText) {
   const std::string name = R"(=a_b,"c" 50% \input{x} `id` it's|)";
   const Results results{.origins = {{{{"host", name}}}}, .rows = {timed({.engine = name}, 8, 1)}};
   EXPECT_TRUE(has(to_csv(results), R"(8,"'=a_b,""c"" 50% \input{x} `id` it's|",)"));
-  EXPECT_TRUE(
-      has(to_latex(make_table(results)), R"(Host: =a\_b,"c" 50\% \textbackslash{}input\{x\} `id` it's\textbar{})"));
-  EXPECT_TRUE(has(to_markdown(make_table(results)), R"(| =a\_b,"c" 50% \\input{x} \`id\` it's\| |)"));
+  EXPECT_TRUE(has(to_latex(results), R"(Host: =a\_b,"c" 50\% \textbackslash{}input\{x\} `id` it's\textbar{})"));
+  EXPECT_TRUE(has(to_markdown(results), R"(| =a\_b,"c" 50% \\input{x} \`id\` it's\| |)"));
   EXPECT_TRUE(has(to_gnuplot(make_figures(results).at(0)), R"(title "=a_b,\"c\" 50% \134input{x} \140id\140 it's|")"));
 }
 
