@@ -9,6 +9,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "bench/output.hpp"
 #include "core/text.hpp"
@@ -18,20 +19,21 @@ namespace {
 
 constexpr std::size_t kLongestAxisName = 30;
 
-using Rows = std::vector<const Row*>;
-
-/// The rows of the largest board that has the most values of the setting, by rising value.
-Rows widest_sweep(const Group& group, Setting setting) {
-  std::map<int, Rows> by_size;
-  for (const Row* row : group.rows) {
-    if (row->series.*setting) by_size[row->n].push_back(row);
+/// The groups that sweep the setting. Each keeps the rows of its largest board with the most values, by rising value.
+std::vector<Group> sweeps_of(std::span<const Row> rows, Setting setting) {
+  std::vector<Group> sweeps = group_rows(rows, setting);
+  for (Group& sweep : sweeps) {
+    std::map<int, std::vector<const Row*>> by_size;
+    for (const Row* row : std::exchange(sweep.rows, {})) {
+      if (row->series.*setting) by_size[row->n].push_back(row);
+    }
+    for (const auto& [n, of_board] : by_size) {
+      if (of_board.size() >= sweep.rows.size()) sweep.rows = of_board;
+    }
+    std::ranges::sort(sweep.rows, {}, [&](const Row* row) { return row->series.*setting; });
   }
-  Rows widest;
-  for (const auto& [n, rows] : by_size) {
-    if (rows.size() >= widest.size()) widest = rows;
-  }
-  std::ranges::sort(widest, {}, [&](const Row* row) { return row->series.*setting; });
-  return widest;
+  std::erase_if(sweeps, [](const Group& sweep) { return sweep.rows.size() < 2; });
+  return sweeps;
 }
 
 Point time_point(double x, const Row& row, bool with_startup = false) {
@@ -46,8 +48,7 @@ struct Axis {
   Setting setting = nullptr;
   std::string label = "Board size n";
   bool logarithmic = false;
-  double least = 0;
-  double most = 0;
+  std::set<int> values;
 };
 
 /// The board's size. But a study of one board would stack all its points, so that takes a setting that it sweeps.
@@ -55,16 +56,12 @@ Axis choose_axis(std::span<const Row> rows) {
   if (rows.empty() || rows.front().n != rows.back().n) return {};
   for (Axis axis :
        {Axis{&Series::depth, "Depth"}, {&Series::threads, "Threads", true}, {&Series::gpus, "GPUs", true}}) {
-    std::set<int> values;
-    for (const Group& group : group_rows(rows, axis.setting)) {
-      const Rows sweep = widest_sweep(group, axis.setting);
-      if (sweep.size() > 1)
-        values.insert({*(sweep.front()->series.*axis.setting), *(sweep.back()->series.*axis.setting)});
+    if (sweeps_of(rows, axis.setting).empty()) continue;
+    for (const Row& row : rows) {
+      if (const std::optional<int> value = row.series.*axis.setting) axis.values.insert(*value);
     }
-    if (values.empty()) continue;
-    for (const Row& row : rows) values.insert((row.series.*axis.setting).value_or(*values.begin()));
-    return {axis.setting, fmt::format("{} (n={})", axis.label, rows.front().n), axis.logarithmic,
-            static_cast<double>(*values.begin()), static_cast<double>(*values.rbegin())};
+    axis.label += fmt::format(" (n={})", rows.front().n);
+    return axis;
   }
   return {};
 }
@@ -87,9 +84,9 @@ Figure overview(const char* name, const std::string& y_label, std::span<const Ro
       std::optional<Point> point = point_of(*row);
       if (!point) continue;
       const std::optional<int> x = axis.setting != nullptr ? row->series.*axis.setting : row->n;
-      point->x = x ? *x : axis.least;
+      point->x = x ? *x : *axis.values.begin();
       curve.points.push_back(*point);
-      if (!x) curve.points.emplace_back(*point).x = axis.most;
+      if (!x) curve.points.emplace_back(*point).x = *axis.values.rbegin();
       curve.level = !x;
     }
     std::ranges::stable_sort(curve.points, {}, &Point::x);
@@ -133,11 +130,9 @@ Figure scaling(const char* name, const char* x_label, std::span<const Row> rows,
   const bool simulated =
       std::ranges::any_of(rows, [&](const Row& row) { return row.series.simulated && row.series.*setting; });
   Curve ideal{.label = "ideal", .style = Curve::Style::kGuide};
-  for (const Group& group : group_rows(rows, setting)) {
-    const Rows sweep = widest_sweep(group, setting);
-    if (sweep.size() < 2) continue;
+  for (const auto& [series, pen, sweep] : sweeps_of(rows, setting)) {
     const auto amount = [&](const Row* row) { return static_cast<double>(*(row->series.*setting)); };
-    Curve curve{.label = fmt::format("{}, n={}", title_of(group.series), sweep[0]->n), .pen = group.pen};
+    Curve curve{.label = fmt::format("{}, n={}", title_of(series), sweep[0]->n), .pen = pen};
     for (const Row* row : sweep) {
       const Point speedup{.x = amount(row), .y = sweep[0]->seconds / row->seconds};
       curve.points.push_back(simulated ? time_point(amount(row), *row) : speedup);
@@ -155,23 +150,18 @@ Figure scaling(const char* name, const char* x_label, std::span<const Row> rows,
 /// Of the last series on this kind of device that sweeps the depth, which has the most threads or GPUs if those rise.
 Figure phases(const char* name, std::span<const Row> rows, Series::Kind kind) {
   Figure figure{.name = name, .y_label = "Time (s)"};
-  for (const Group& group : group_rows(rows, &Series::depth)) {
-    const Rows sweep = widest_sweep(group, &Series::depth);
-    if (group.series.kind != kind || sweep.size() < 2) continue;
-    figure.x_label = fmt::format("Depth ({}, n={})", title_of(group.series), sweep[0]->n);
+  for (const auto& [series, pen, sweep] : sweeps_of(rows, &Series::depth)) {
+    if (series.kind != kind) continue;
+    figure.x_label = fmt::format("Depth ({}, n={})", title_of(series), sweep[0]->n);
     // The total is the series itself, and the phases take no engine's pen.
-    figure.curves = {{.label = "total", .pen = group.pen}};
-    int pen = std::max(group.pen + 1, static_cast<int>(usual_engines().size()));
-    for (const char* phase : {"host expansion", "copies", "kernel", "reduction"}) {
-      figure.curves.push_back({.label = phase, .pen = pen++});
-    }
-    for (const Row* row : sweep) {
-      const double depth = *row->series.depth;
-      const PhaseTimes each = row->phases.value_or(PhaseTimes{});
-      const std::array seconds{each.expansion, each.copies, each.kernel, each.reduction};
-      figure.curves[0].points.push_back(time_point(depth, *row));
-      for (std::size_t phase = 0; phase < seconds.size(); ++phase) {
-        if (seconds[phase] > 0) figure.curves[phase + 1].points.push_back({.x = depth, .y = seconds[phase]});
+    figure.curves = {{.label = "total", .pen = pen}};
+    for (const Row* row : sweep) figure.curves[0].points.push_back(time_point(*row->series.depth, *row));
+    int next_pen = std::max(pen + 1, static_cast<int>(usual_engines().size()));
+    for (const auto& [label, phase] : kPhases) {
+      Curve& curve = figure.curves.emplace_back(Curve{.label = label, .pen = next_pen++});
+      for (const Row* row : sweep) {
+        const double seconds = row->phases.value_or(PhaseTimes{}).*phase;
+        if (seconds > 0) curve.points.push_back({.x = static_cast<double>(*row->series.depth), .y = seconds});
       }
     }
     std::erase_if(figure.curves, [](const Curve& curve) { return curve.points.empty(); });
@@ -207,14 +197,12 @@ std::string gnuplot_string(std::string_view text) {
   return '"' + quoted + '"';
 }
 
-std::string x_axis(const Figure& figure) {
+std::string x_axis(bool logarithmic, std::span<const Point> points) {
   std::set<double> ticks;
-  for (const Curve& curve : figure.curves) {
-    for (const Point& point : curve.points) ticks.insert(point.x);
-  }
+  for (const Point& point : points) ticks.insert(point.x);
   const double least = *ticks.begin();
   const double most = *ticks.rbegin();
-  if (!figure.log_x) return fmt::format("set xrange [{}:{}]\nset xtics 1\n", least - 0.5, most + 0.5);
+  if (!logarithmic) return fmt::format("set xrange [{}:{}]\nset xtics 1\n", least - 0.5, most + 0.5);
   // Labels that would crowd each other are left out.
   std::vector<double> labelled;
   for (const double tick : ticks) {
@@ -225,14 +213,12 @@ std::string x_axis(const Figure& figure) {
 }
 
 /// Powers of ten over a wide range, and the steps 1, 2, 5 or finer over a narrow one.
-std::string y_axis(const Figure& figure) {
+std::string y_axis(std::span<const Point> points) {
   double least = HUGE_VAL;
   double most = 0;
-  for (const Curve& curve : figure.curves) {
-    for (const Point& point : curve.points) {
-      least = std::min(least, point.low > 0 ? point.low : point.y);
-      most = std::max({most, point.y, point.high});
-    }
+  for (const Point& point : points) {
+    least = std::min(least, point.low > 0 ? point.low : point.y);
+    most = std::max({most, point.y, point.high});
   }
   const double margin = std::max(1.15, std::pow(most / least, 0.05));
   least /= margin;
@@ -264,40 +250,16 @@ void add_plots(const Curve& curve, std::size_t index, std::vector<std::string>& 
   const std::string title = "title " + gnuplot_string(curve.label);
   const std::string colour = fmt::format("lc rgb '{}'", kColours[curve.pen % kColours.size()]);
   const auto [marker, hollow] = kMarkers[curve.pen % kMarkers.size()];
-  const std::string_view dashes = kDashes[curve.pen / kMarkers.size() % kDashes.size()];
   const auto add = [&](const std::string& how) { plots.push_back(fmt::format("$curve{} using {}", index, how)); };
+  const auto line = [&](std::string_view dashes, int point) {
+    return fmt::format(" with linespoints dt {} lw 1.5 pt {} ps 0.7 {} ", dashes, point, colour);
+  };
   if (curve.style == Curve::Style::kGuide) return add("1:2 with lines dt 3 lw 1.5 lc rgb '#777777' " + title);
-  if (curve.level)
-    return add(fmt::format("1:2 with linespoints dt 4 lw 1.5 pt {} ps 0.7 {} {}", marker, colour, title));
-  if (curve.style == Curve::Style::kQuoted) {
-    return add(fmt::format("1:2 with linespoints dt 3 lw 1.5 pt {} ps 0.7 {} {}", hollow, colour, title));
-  }
-  if (std::ranges::any_of(curve.points, &Point::estimated)) {
-    add(fmt::format("1:2 with linespoints dt 2 lw 1.5 pt {} ps 0.7 {} notitle", hollow, colour));
-  }
-  add(fmt::format("1:($5 > 0 ? NaN : $2) with linespoints dt {} lw 1.5 pt {} ps 0.7 {} {}", dashes, marker, colour,
-                  title));
-  if (curve.points.front().high > 0)
-    add(fmt::format("1:3:(0):($4 - $3) with vectors nohead lw 1.5 {} notitle", colour));
-}
-
-/// In pixels.
-struct Canvas {
-  int width = 0;
-  int height = 0;
-  int key_rows = 0;
-};
-
-/// The key stands below the plot, where it hides nothing, and the picture grows until all its text fits.
-Canvas canvas_for(const Figure& figure, std::size_t entries) {
-  std::size_t longest = 0;
-  for (const Curve& curve : figure.curves) longest = std::max(longest, curve.label.size());
-  const int entry_width = 70 + 8 * static_cast<int>(longest);
-  const int width = std::max({640, entry_width, 90 + 6 * static_cast<int>(figure.caption.size()),
-                              90 + 7 * static_cast<int>(figure.x_label.size())});
-  const int columns = std::min(width / entry_width, 2);
-  const int rows = (static_cast<int>(entries) + columns - 1) / columns;
-  return {.width = width, .height = 460 + 21 * rows, .key_rows = rows};
+  if (curve.level) return add("1:2" + line("4", marker) + title);
+  if (curve.style == Curve::Style::kQuoted) return add("1:2" + line("3", hollow) + title);
+  if (std::ranges::any_of(curve.points, &Point::estimated)) add("1:2" + line("2", hollow) + "notitle");
+  add("1:($5 > 0 ? NaN : $2)" + line(kDashes[curve.pen / kMarkers.size() % kDashes.size()], marker) + title);
+  if (curve.points.front().high > 0) add("1:3:(0):($4 - $3) with vectors nohead lw 1.5 " + colour + " notitle");
 }
 
 }  // namespace
@@ -326,18 +288,27 @@ std::string to_gnuplot(const Figure& figure) {
   using fmt::literals::operator""_a;
   std::string data;
   std::vector<std::string> plots;
-  bool estimated = false;
+  std::vector<Point> points;
+  std::size_t longest_label = 0;
   for (std::size_t index = 0; index < figure.curves.size(); ++index) {
     const Curve& curve = figure.curves[index];
     data += data_block(curve, index);
     add_plots(curve, index, plots);
-    estimated = estimated || std::ranges::any_of(curve.points, &Point::estimated);
+    longest_label = std::max(longest_label, curve.label.size());
+    points.insert(points.end(), curve.points.begin(), curve.points.end());
   }
+  const bool estimated = std::ranges::any_of(points, &Point::estimated);
   if (estimated) {
     plots.emplace_back(
         "keyentry with linespoints dt 2 lw 1.5 pt 6 ps 0.7 lc rgb '#777777' title 'baseline extrapolated'");
   }
-  const Canvas canvas = canvas_for(figure, figure.curves.size() + (estimated ? 1 : 0));
+  // The key stands below the plot, where it hides nothing, and the picture grows until all its text fits, in pixels.
+  const std::size_t entry_width = 70 + 8 * longest_label;
+  const auto width =
+      std::max<std::size_t>({640, entry_width, 90 + 6 * figure.caption.size(), 90 + 7 * figure.x_label.size()});
+  const std::size_t key_columns = width >= 2 * entry_width ? 2 : 1;
+  const std::size_t key_rows = (figure.curves.size() + (estimated ? 1 : 0) + key_columns - 1) / key_columns;
+  const std::size_t height = 460 + 21 * key_rows;
   return fmt::format(R"(# Edit freely, and run `gnuplot {name}.gp` to draw {name}.svg and {name}.pdf again.
 # The columns are x, y, the least and the most y, and 1 where the baseline is extrapolated.
 {data}
@@ -359,12 +330,13 @@ set terminal pdfcairo size {pdf_width:.2f}in,{pdf_height:.2f}in font 'Helvetica,
 set output '{name}.pdf'
 replot
 )",
-                     "name"_a = figure.name, "data"_a = data, "width"_a = canvas.width, "height"_a = canvas.height,
+                     "name"_a = figure.name, "data"_a = data, "width"_a = width, "height"_a = height,
                      "caption"_a = gnuplot_string(figure.caption), "x_label"_a = gnuplot_string(figure.x_label),
-                     "y_label"_a = gnuplot_string(figure.y_label), "axes"_a = x_axis(figure) + y_axis(figure),
-                     "plot_bottom"_a = 1 - 380.0 / canvas.height, "key_top"_a = 1 - 444.0 / canvas.height,
-                     "key_rows"_a = canvas.key_rows, "plots"_a = fmt::join(plots, ", \\\n     "),
-                     "pdf_width"_a = canvas.width / kPixelsPerInch, "pdf_height"_a = canvas.height / kPixelsPerInch);
+                     "y_label"_a = gnuplot_string(figure.y_label),
+                     "axes"_a = x_axis(figure.log_x, points) + y_axis(points), "plot_bottom"_a = 1 - 380.0 / height,
+                     "key_top"_a = 1 - 444.0 / height, "key_rows"_a = key_rows,
+                     "plots"_a = fmt::join(plots, ", \\\n     "), "pdf_width"_a = width / kPixelsPerInch,
+                     "pdf_height"_a = height / kPixelsPerInch);
 }
 
 }  // namespace nqueens::bench

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/engine.hpp"
@@ -119,6 +120,11 @@ struct Energy {
   /// Why the clock was ever held down. It is known if the clock is.
   std::set<std::string> throttling;
 };
+
+/// Each phase of a count, with its name in plots.
+inline constexpr std::array kPhases = {
+    std::pair("host expansion", &PhaseTimes::expansion), std::pair("copies", &PhaseTimes::copies),
+    std::pair("kernel", &PhaseTimes::kernel), std::pair("reduction", &PhaseTimes::reduction)};
 
 /// One series on one board.
 struct Row {

@@ -155,14 +155,6 @@ double median_of(std::span<const Trial> trials, const std::function<double(const
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-PhaseTimes median_phases(std::span<const Trial> trials) {
-  PhaseTimes times;
-  for (const auto phase : {&PhaseTimes::expansion, &PhaseTimes::copies, &PhaseTimes::kernel, &PhaseTimes::reduction}) {
-    times.*phase = median_of(trials, [&](const Trial& trial) { return trial.phases.*phase; });
-  }
-  return times;
-}
-
 /// A figure is given only if every trial has it.
 Energy median_energy(std::span<const Trial> trials) {
   Energy energy;
@@ -196,7 +188,11 @@ Row summarise(const Runner& runner, int n) {
                   (row.spread > kDisturbedSpread && row.seconds > kSteadySeconds);
   if (row.series.method) {
     row.setup_seconds = median_of(runner.trials, &Trial::setup_seconds);
-    row.phases = median_phases(runner.trials);
+    row.phases.emplace();
+    for (const auto& phase : kPhases) {
+      (*row.phases).*phase.second =
+          median_of(runner.trials, [&](const Trial& trial) { return trial.phases.*phase.second; });
+    }
     if (runner.startup_seconds) row.process_seconds = row.seconds + *runner.startup_seconds;
   } else {
     row.process_seconds = median_of(runner.trials, &Trial::process_seconds);
