@@ -18,9 +18,6 @@
 
 namespace nqueens::bench {
 
-/// Rises when a field changes its meaning or goes. New fields leave it alone.
-inline constexpr int kFormatVersion = 1;
-
 std::string to_json(const Results& results);
 
 /// One line for each row, which also holds its study's state and environment.

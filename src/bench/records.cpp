@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <iomanip>
 #include <sstream>
 
 #include "bench/output.hpp"
@@ -17,6 +18,9 @@ namespace {
 
 /// Files are not read as Json, whose ordered objects take quadratic time to build.
 using Parsed = nlohmann::json;
+
+/// Rises when a field changes its meaning or goes. New fields leave it alone.
+constexpr int kFormatVersion = 1;
 
 constexpr std::size_t kMostBytes = std::size_t{64} << 20;
 constexpr int kMostDepth = 8;
@@ -102,11 +106,7 @@ std::string amount_text(double amount) {
   constexpr std::string_view kPrefixes = "kMGTPE";
   if (amount < 999.5) return fmt::format("{:.0f}", amount);
   std::size_t prefix = 0;
-  amount /= 1e3;
-  while (amount >= 999.5 && prefix + 1 < kPrefixes.size()) {
-    amount /= 1e3;
-    ++prefix;
-  }
+  for (amount /= 1e3; amount >= 999.5 && prefix + 1 < kPrefixes.size(); ++prefix) amount /= 1e3;
   return three_digits(amount) + kPrefixes[prefix];
 }
 
@@ -172,10 +172,6 @@ Field stored(const char* name, Range range, auto... path) {
           [=](Row& row, const Saved& saved) { saved.read((row.*....*path), range); }};
 }
 
-Field derived(std::string name, decltype(Field::value) value, decltype(Field::read) read = {}) {
-  return {std::move(name), std::move(value), std::move(read)};
-}
-
 Field column(int place, const char* heading, decltype(Field::cell) cell, std::string footnote = "") {
   return {.place = place, .heading = heading, .cell = std::move(cell), .footnote = std::move(footnote)};
 }
@@ -185,14 +181,12 @@ Field text_column(int place, const char* heading, decltype(Field::cell) cell) {
 }
 
 Field phase(const char* name, double PhaseTimes::* member) {
-  return {
-      name,
-      [=](const Row& row) { return null_unless(row.phases.has_value(), row.phases.value_or(PhaseTimes{}).*member); },
-      [=](Row& row, const Saved& saved) {
-        if (saved.value.is_null()) return;
-        if (!row.phases) row.phases.emplace();
-        saved.read((*row.phases).*member, kFromZero);
-      }};
+  return {name, [=](const Row& row) { return row.phases ? Json((*row.phases).*member) : Json(); },
+          [=](Row& row, const Saved& saved) {
+            if (saved.value.is_null()) return;
+            if (!row.phases) row.phases.emplace();
+            saved.read((*row.phases).*member, kFromZero);
+          }};
 }
 
 Field work(std::string_view kind) {
@@ -205,18 +199,16 @@ Field work(std::string_view kind) {
 }
 
 Field rate(std::string_view kind) {
-  return derived(fmt::format("{}_per_second", kind), [=](const Row& row) {
-    return null_unless(row.work.of(kind) > 0, static_cast<double>(row.work.of(kind)) / row.seconds);
-  });
+  return {fmt::format("{}_per_second", kind), [=](const Row& row) {
+            return null_unless(row.work.of(kind) > 0, static_cast<double>(row.work.of(kind)) / row.seconds);
+          }};
 }
 
 Field cited(const char* name, std::string Citation::* member) {
-  return {
-      name,
-      [=](const Row& row) { return null_unless(row.citation.has_value(), row.citation.value_or(Citation{}).*member); },
-      [=](Row& row, const Saved& saved) {
-        if (row.citation) (*row.citation).*member = saved.text();
-      }};
+  return {name, [=](const Row& row) { return row.citation ? Json((*row.citation).*member) : Json(); },
+          [=](Row& row, const Saved& saved) {
+            if (row.citation) (*row.citation).*member = saved.text();
+          }};
 }
 
 /// In the order of JSON and CSV, which is also the order of reading. They refer to `results`.
@@ -226,29 +218,27 @@ std::vector<Field> fields_of(const Results& results) {
       stored("n", kSizes, &Row::n).shown(1, "n", whole_text),
       stored("engine", {}, &Row::series, &Series::engine),
       text_column(3, "engine", [](const Row& row) { return row.series.engine; }),
-      derived("series", [](const Row& row) { return label_of(row.series); }),
+      {"series", [](const Row& row) { return label_of(row.series); }},
       text_column(4, "settings",
                   [](const Row& row) { return row.citation ? row.citation->gpu : settings_of(row.series); }),
-      derived(
-          "kind", [](const Row& row) { return kKindNames.at(static_cast<std::size_t>(row.series.kind)); },
-          [](Row& row, const Saved& saved) {
-            row.series.kind = static_cast<Series::Kind>(saved.choice(kKindNames));
-            if (row.series.kind == Series::Kind::kPublished) row.citation.emplace();
-          }),
+      {"kind", [](const Row& row) { return kKindNames.at(static_cast<std::size_t>(row.series.kind)); },
+       [](Row& row, const Saved& saved) {
+         row.series.kind = static_cast<Series::Kind>(saved.choice(kKindNames));
+         if (row.series.kind == Series::Kind::kPublished) row.citation.emplace();
+       }},
       stored("threads", kDevices, &Row::series, &Series::threads),
       stored("gpus", kDevices, &Row::series, &Series::gpus),
       stored("depth", kSizes, &Row::depth),
-      derived(
-          "symmetry", [](const Row& row) { return row.series.symmetry ? Json(name_of(*row.series.symmetry)) : Json(); },
-          [](Row& row, const Saved& saved) {
-            if (!saved.text().empty()) row.series.symmetry = static_cast<Symmetry>(saved.choice(kSymmetryNames));
-          }),
+      {"symmetry", [](const Row& row) { return row.series.symmetry ? Json(name_of(*row.series.symmetry)) : Json(); },
+       [](Row& row, const Saved& saved) {
+         if (!saved.text().empty()) row.series.symmetry = static_cast<Symmetry>(saved.choice(kSymmetryNames));
+       }},
       stored("count", {}, &Row::count),
       stored("seconds", kPositive, &Row::seconds).shown(5, "median", time_text),
-      derived("min_seconds",
-              [](const Row& row) { return row.samples.empty() ? Json() : Json(std::ranges::min(row.samples)); }),
-      derived("max_seconds",
-              [](const Row& row) { return row.samples.empty() ? Json() : Json(std::ranges::max(row.samples)); }),
+      {"min_seconds",
+       [](const Row& row) { return row.samples.empty() ? Json() : Json(std::ranges::min(row.samples)); }},
+      {"max_seconds",
+       [](const Row& row) { return row.samples.empty() ? Json() : Json(std::ranges::max(row.samples)); }},
       stored("spread", kFromZero, &Row::spread).shown(6, "spread", spread_text),
       stored("disturbed", {}, &Row::disturbed),
       stored("simulated", {}, &Row::series, &Series::simulated),
@@ -284,56 +274,51 @@ std::vector<Field> fields_of(const Results& results) {
                return row.earlier_seconds ? fmt::format("{:+.1f}%", 100 * (row.seconds / *row.earlier_seconds - 1))
                                           : "";
              }),
-      derived(
-          "timing", [](const Row& row) { return row.series.timing(); },
-          [](Row& row, const Saved& saved) { row.series.kernel_timed = saved.text() == "kernel"; }),
+      {"timing", [](const Row& row) { return row.series.timing(); },
+       [](Row& row, const Saved& saved) { row.series.kernel_timed = saved.text() == "kernel"; }},
       cited("published_card", &Citation::gpu),
       cited("published_source", &Citation::source),
-      derived(
-          "study", [](const Row& row) { return null_unless(row.origin.has_value(), row.origin.value_or(0) + 1); },
-          [&](Row& row, const Saved& saved) {
-            std::optional<int> study;
-            saved.read(study, {1, static_cast<double>(results.origins.size())});
-            row.origin = row.citation ? std::nullopt : std::optional(study.value_or(1) - 1);
-          }),
+      {"study", [](const Row& row) { return row.origin ? Json(*row.origin + 1) : Json(); },
+       [&](Row& row, const Saved& saved) {
+         std::optional<int> study;
+         saved.read(study, {1, static_cast<double>(results.origins.size())});
+         row.origin = row.citation ? std::nullopt : std::optional(study.value_or(1) - 1);
+       }},
       text_column(2, "study",
                   [=, &results](const Row& row) {
                     return row.origin && results.origins.size() > 1
                                ? fmt::format("{} {}", *row.origin + 1, origin(row).fact("host"))
                                : "";
                   }),
-      derived("machine",
-              [=](const Row& row) {
-                return null_unless(row.origin.has_value(), origin(row).fact("host") + ": " + hardware_of(origin(row)));
-              }),
+      {"machine",
+       [=](const Row& row) {
+         return null_unless(row.origin.has_value(), origin(row).fact("host") + ": " + hardware_of(origin(row)));
+       }},
       stored("process_seconds", kPositive, &Row::process_seconds)
           .shown(7, "process", time_text,
                  "process: with start-up. A speed-up uses this for both sides if either was timed as a whole process"),
-      derived("reference",
-              [&](const Row& row) { return null_unless(row.over_reference.has_value(), results.reference); }),
-      derived("speedup_over_reference", &Row::over_reference)
-          .shown(12, "vs reference", speedup_text, "vs reference: the speed-up over " + results.reference),
-      derived("efficiency", &Row::efficiency)
-          .shown(13, "efficiency", percent_text,
-                 "efficiency: the speed of each thread or GPU, against that with the fewest"),
+      {"reference", [&](const Row& row) { return null_unless(row.over_reference.has_value(), results.reference); }},
+      Field{"speedup_over_reference", &Row::over_reference}.shown(
+          12, "vs reference", speedup_text, "vs reference: the speed-up over " + results.reference),
+      Field{"efficiency", &Row::efficiency}.shown(
+          13, "efficiency", percent_text, "efficiency: the speed of each thread or GPU, against that with the fewest"),
       stored("joules", kPositive, &Row::energy, &Energy::joules).shown(18, "joules", figure_text),
-      derived("solutions_per_joule", &Row::solutions_per_joule).shown(19, "solutions/J", figure_text),
+      Field{"solutions_per_joule", &Row::solutions_per_joule}.shown(19, "solutions/J", figure_text),
       stored("cpu_joules", kPositive, &Row::energy, &Energy::cpu_joules),
       stored("card_joules", kPositive, &Row::energy, &Energy::gpu_joules),
       stored("card_watts", kPositive, &Row::energy, &Energy::gpu_watts).shown(20, "watts", figure_text),
       stored("card_mhz", kFromZero, &Row::energy, &Energy::gpu_mhz).shown(21, "MHz", whole_text),
-      derived(
-          "throttling",
-          [](const Row& row) {
-            const std::string reasons = fmt::to_string(fmt::join(row.energy.throttling, ", "));
-            return null_unless(row.energy.gpu_mhz.has_value(), reasons.empty() ? "none" : reasons);
-          },
-          [](Row& row, const Saved& saved) {
-            const std::string reasons = saved.text();
-            for (const std::string_view reason : split_at(reasons, ',')) {
-              if (!reason.empty() && reason != "none") row.energy.throttling.emplace(trimmed(reason));
-            }
-          }),
+      {"throttling",
+       [](const Row& row) {
+         const std::string reasons = fmt::to_string(fmt::join(row.energy.throttling, ", "));
+         return null_unless(row.energy.gpu_mhz.has_value(), reasons.empty() ? "none" : reasons);
+       },
+       [](Row& row, const Saved& saved) {
+         const std::string reasons = saved.text();
+         for (const std::string_view reason : split_at(reasons, ',')) {
+           if (!reason.empty() && reason != "none") row.energy.throttling.emplace(trimmed(reason));
+         }
+       }},
       text_column(22, "notes", marks_text),
   };
 }
@@ -372,12 +357,10 @@ std::string csv_cell(const Json& value) {
   // A spreadsheet takes a cell that starts with one of these for a formula, even in quotes.
   std::string safe = text.find_first_of("=+-@") == text.find_first_not_of(' ') && !text.empty() ? "'" + text : text;
   if (safe.find_first_of(",;\"") == std::string::npos) return safe;
-  std::string quoted;
-  for (const char character : safe) quoted.append(character == '"' ? 2 : 1, character);
-  return '"' + quoted + '"';
+  return (std::ostringstream() << std::quoted(safe, '"', '"')).str();
 }
 
-std::string read_text(const std::filesystem::path& path) {
+Parsed parse_within_limits(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   for (char byte = 0; bytes.size() <= kMostBytes && file.get(byte);) bytes += byte;
@@ -387,10 +370,6 @@ std::string read_text(const std::filesystem::path& path) {
   LineReader reader(stream, 2 * kMostBytes);
   std::string text;
   while (const std::optional<std::string_view> line = reader.next()) text.append(*line) += '\n';
-  return text;
-}
-
-Parsed parse_within_limits(const std::string& text) {
   // This pass keeps nothing.
   std::ignore = Parsed::parse(text, [](int depth, auto /*event*/, const auto& /*parsed*/) {
     if (depth > kMostDepth) throw InputError(fmt::format("it is nested over {} deep", kMostDepth));
@@ -518,7 +497,7 @@ Results read_results(std::filesystem::path path) {
         fmt::format("cannot read {}, which must be the JSON of an earlier bench: {}", path.string(), cause));
   };
   try {
-    return read_document({parse_within_limits(read_text(path)), ""});
+    return read_document({parse_within_limits(path), ""});
   } catch (const InputError& error) {
     throw refusal(error.what());
   } catch (const Parsed::exception& error) {
