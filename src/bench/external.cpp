@@ -27,87 +27,76 @@ constexpr std::array<std::string_view, 17> kUnits = {
 /// The first board whose count is long enough for its digits to be grouped.
 constexpr int kFirstGroupedSize = 11;
 constexpr std::string_view kBlanks = " \t";
+
+bool is_among(std::string_view set, char character) { return set.find(character) != std::string_view::npos; }
+bool is_in_word(char character) { return is_digit(character) || is_letter(character); }
+
 std::vector<std::string> split_words(std::string_view command) {
   std::vector<std::string> words;
   bool in_word = false;
   char quote = 0;
   for (std::size_t i = 0; i < command.size(); ++i) {
     const char next = command[i];
-    if (quote == 0 && (next == ' ' || next == '\t' || next == '\n')) {
+    if (quote == 0 && is_among(" \t\n", next)) {
       in_word = false;
       continue;
     }
     if (!in_word) words.emplace_back();
     in_word = true;
-    const bool escapes = next == '\\' && i + 1 < command.size() &&
-                         (quote == 0 || (quote == '"' && (command[i + 1] == '"' || command[i + 1] == '\\')));
-    if (escapes) {
-      words.back() += command[++i];
-    } else if (quote == 0 && (next == '"' || next == '\'')) {
-      quote = next;
-    } else if (quote != 0 && next == quote) {
-      quote = 0;
-    } else {
-      words.back() += next;
-    }
+    const bool escapes =
+        next == '\\' && i + 1 < command.size() && (quote == 0 || (quote == '"' && is_among(R"("\)", command[i + 1])));
+    if (escapes) words.back() += command[++i];
+    else if (quote == 0 && is_among(R"("')", next)) quote = next;
+    else if (quote != 0 && next == quote) quote = 0;
+    else words.back() += next;
   }
   if (quote != 0) throw InputError(fmt::format("the command '{}' has a {} that is never closed", command, quote));
   return words;
 }
 
-bool is_in_word(char character) { return is_digit(character) || is_letter(character); }
-
 /// A space stands for what lies outside the text.
 char character_at(std::string_view text, std::size_t position) { return position < text.size() ? text[position] : ' '; }
 
-/// A number in a program's output, with what stands before and after it.
+/// A number in a program's output. Its text is a part of that output.
 struct Number {
-  std::string_view before;
+  std::string_view output;
   std::string_view text;
-  std::string_view after;
 
-  Number(std::string_view output, std::string_view part)
-      : before(output.substr(0, part.data() - output.data())),
-        text(part),
-        after(output.substr(before.size() + part.size())) {}
+  [[nodiscard]] std::string_view before() const { return {output.begin(), text.begin()}; }
+  [[nodiscard]] std::string_view after() const { return {text.end(), output.end()}; }
 };
 
 /// Each run of digits, with its sign, its exponent, and the points, commas and colons between its digits.
 std::vector<Number> numbers_in(std::string_view output) {
   const auto at = [&](std::size_t position) { return character_at(output, position); };
   const auto joint_at = [&](std::size_t position) -> std::size_t {
-    if (lower_case(at(position)) == 'e') return at(position + 1) == '-' || at(position + 1) == '+' ? 2 : 1;
-    return at(position) == '.' || at(position) == ',' || at(position) == ':' ? 1 : 0;
+    if (lower_case(at(position)) == 'e') return is_among("-+", at(position + 1)) ? 2 : 1;
+    return is_among(".,:", at(position)) ? 1 : 0;
   };
   std::vector<Number> numbers;
   for (std::size_t end = 0; end < output.size(); ++end) {
     if (!is_digit(output[end])) continue;
-    const bool has_prefix = (at(end - 1) == '-' || at(end - 1) == '.') && !is_in_word(at(end - 2)) &&
+    const bool has_prefix = is_among("-.", at(end - 1)) && !is_in_word(at(end - 2)) &&
                             at(end - 2) != at(end - 1);  // "8-1", "no.1" and "...1" have none
     const std::size_t begin = has_prefix ? end - 1 : end;
     while (is_digit(at(end + joint_at(end)))) end += joint_at(end) + 1;
-    numbers.emplace_back(output, output.substr(begin, end - begin));
+    numbers.push_back({output, output.substr(begin, end - begin)});
   }
   return numbers;
 }
 
 /// What stands between these separators in one such as 8,92,0.001.
 std::vector<Number> fields_of(const Number& number, std::string_view separators) {
-  const std::string_view output(number.before.data(), number.before.size() + number.text.size() + number.after.size());
   std::vector<Number> fields;
-  for (std::size_t begin = 0, end = 0; begin < number.text.size(); begin = end + 1) {
-    end = std::min(number.text.find_first_of(separators, begin), number.text.size());
-    fields.emplace_back(output, number.text.substr(begin, end - begin));
-  }
+  for (const std::string_view field : words_of(number.text, separators)) fields.push_back({number.output, field});
   return fields;
 }
 
 /// Negative ones are among them, since that is how a count that overflowed may look.
 std::vector<Number> whole_fields_of(const Number& number) {
   std::vector<Number> fields = fields_of(number, ",:");
-  std::erase_if(fields, [](const Number& field) {
-    return field.text.find_first_not_of("-0123456789") != std::string_view::npos;
-  });
+  std::erase_if(fields,
+                [](const Number& field) { return field.text.find_first_not_of("-0123456789") < field.text.size(); });
   return fields;
 }
 
@@ -126,8 +115,7 @@ std::string ungrouped(std::string_view output, std::string_view separators, int 
     return std::min(output.find_first_not_of("0123456789", begin), output.size());
   };
   const auto joins_digits = [&](std::size_t position) {
-    return std::string_view(".,:").find(at(position)) != std::string_view::npos && is_digit(at(position - 1)) &&
-           is_digit(at(position + 1));
+    return is_among(".,:", at(position)) && is_digit(at(position - 1)) && is_digit(at(position + 1));
   };
   std::string text;
   for (std::size_t begin = 0, end = 0; begin < output.size(); begin = end) {
@@ -135,8 +123,8 @@ std::string ungrouped(std::string_view output, std::string_view separators, int 
     const std::string_view first = output.substr(begin, end - begin);
     text += first;
     const char separator = at(end);
-    if (separators.find(separator) == std::string_view::npos || first.size() > 3 || !(to_number(first) > 0) ||
-        first == std::to_string(n) || joins_digits(begin - 1) || is_letter(at(begin - 1))) {
+    if (!is_among(separators, separator) || first.size() > 3 || !(to_number(first) > 0) || first == std::to_string(n) ||
+        joins_digits(begin - 1) || is_letter(at(begin - 1))) {
       continue;
     }
     const auto ends_count = [&](std::size_t position) {
@@ -154,8 +142,8 @@ std::string ungrouped(std::string_view output, std::string_view separators, int 
 /// 1,250, which could be either of two numbers.
 std::optional<double> time_in(const Number& number) {
   double total = 0;
-  for (const Number& field : fields_of(number, ":")) {
-    std::string text(field.text);
+  for (const std::string_view field : words_of(number.text, ":")) {
+    std::string text(field);
     if (const std::size_t comma = text.find(','); comma != std::string::npos) {
       if (comma <= 3 && text.size() == comma + 4 && text[0] != '0') return std::nullopt;
       text[comma] = '.';
@@ -175,8 +163,8 @@ bool starts_like(const Text& text, const Text& words) {
   auto next = text.begin();
   char last = ' ';
   for (const char wanted : words) {
-    if (kBlanks.find(wanted) != std::string_view::npos) continue;
-    next = std::find_if(next, text.end(), [](char found) { return kBlanks.find(found) == std::string_view::npos; });
+    if (is_among(kBlanks, wanted)) continue;
+    next = std::find_if(next, text.end(), [](char found) { return !is_among(kBlanks, found); });
     if (next == text.end() || *next != wanted) return false;
     ++next;
     last = wanted;
@@ -188,8 +176,8 @@ bool starts_like(const Text& text, const Text& words) {
 bool fits(const Number& number, std::string_view pattern, std::string_view mark) {
   const std::size_t at = pattern.find(mark);
   const auto backwards = [](std::string_view text) { return std::ranges::subrange(text.rbegin(), text.rend()); };
-  return at != std::string_view::npos && starts_like(backwards(number.before), backwards(pattern.substr(0, at))) &&
-         starts_like(number.after, pattern.substr(at + mark.size()));
+  return at != std::string_view::npos && starts_like(backwards(number.before()), backwards(pattern.substr(0, at))) &&
+         starts_like(number.after(), pattern.substr(at + mark.size()));
 }
 
 /// The last one that fits a pattern with {count}.
@@ -227,9 +215,9 @@ std::optional<std::pair<Number, double>> time_by_pattern(std::string_view output
 
 /// Whether the number has a unit, is a clock's time, or belongs to a word such as "x86" or "2nd".
 bool is_no_count(const Number& number) {
-  const auto letters = std::ranges::find_if_not(number.after, is_letter) - number.after.begin();
-  return is_letter(character_at(number.before, number.before.size() - 1)) || (letters > 0 && letters <= 3) ||
-         starts_with_unit(number.after) || std::ranges::count(number.text, ':') > 1;
+  const auto letters = std::ranges::find_if_not(number.after(), is_letter) - number.after().begin();
+  return is_letter(character_at(number.before(), number.before().size() - 1)) || (letters > 0 && letters <= 3) ||
+         starts_with_unit(number.after()) || std::ranges::count(number.text, ':') > 1;
 }
 
 /// The whole numbers that are neither a time nor the board's size, unless that is 1 and so its own count.
@@ -240,8 +228,8 @@ std::vector<Number> possible_counts(std::string_view output, std::string_view ti
   }
   const auto time = time_by_pattern(output, time_pattern);
   std::erase_if(possible, [&](const Number& number) {
-    const bool is_time =
-        time && number.before.size() >= time->first.before.size() && number.after.size() >= time->first.after.size();
+    const bool is_time = time && number.before().size() >= time->first.before().size() &&
+                         number.after().size() >= time->first.after().size();
     return is_time || (n != 1 && number.text == std::to_string(n));
   });
   return possible;
@@ -250,7 +238,7 @@ std::vector<Number> possible_counts(std::string_view output, std::string_view ti
 /// The words before the number on its line, back to the previous number other than n, or else the word after it.
 std::string pattern_for(const Number& number, int n) {
   constexpr std::size_t kLongest = 40;
-  std::string_view words = number.before.substr(number.before.size() - std::min(number.before.size(), kLongest));
+  std::string_view words = number.before().substr(number.before().size() - std::min(number.before().size(), kLongest));
   words.remove_prefix(words.find_last_of("\r\n'{}") + 1);  // the last three could not be typed into a pattern
   std::string pattern;
   std::string_view rest = words;
@@ -258,17 +246,14 @@ std::string pattern_for(const Number& number, int n) {
     if (earlier.text == std::to_string(n))
       pattern.append(rest.substr(0, earlier.text.data() - rest.data())).append(kSizeMark);
     else pattern.clear();
-    rest = earlier.after;
+    rest = earlier.after();
   }
   pattern.append(rest).erase(0, pattern.find_first_not_of(" \t,;"));
-  const std::string_view after = number.after.substr(0, kLongest);
+  const std::string_view after = number.after().substr(0, kLongest);
   const std::string_view word(
       after.begin(), std::find_if_not(after.begin() + (after.starts_with(' ') ? 1 : 0), after.end(), is_letter));
-  std::string plain = fmt::format("{}{}{}", pattern, kCountMark, pattern.empty() ? word : "");
-  const auto is_padding = [](char left, char right) { return left == ' ' && right == ' '; };
-  std::ranges::replace(plain, '\t', ' ');
-  plain.erase(std::ranges::unique(plain, is_padding).begin(), plain.end());
-  return std::string(trimmed(plain));
+  pattern += fmt::format("{}{}", kCountMark, pattern.empty() ? word : "");
+  return fmt::to_string(fmt::join(words_of(pattern, kBlanks), " "));
 }
 
 void fill_in(std::string& text, std::string_view mark, int value) {
@@ -301,21 +286,19 @@ External& external_named(std::string_view text, std::span<External> externals) {
   return *external;
 }
 
-/// Gives the pattern of NAME=PATTERN to the program of that name.
-void assign_pattern(std::string_view text, std::string External::* pattern, std::span<External> externals) {
+/// Gives the pattern of NAME=PATTERN to the program of that name. Returns false unless it has exactly one of `marks`.
+bool assign_pattern(std::string_view text, std::initializer_list<std::string_view> marks,
+                    std::string External::* pattern, std::span<External> externals) {
+  int found = 0;
+  for (std::size_t at = text.find('='); at < text.size(); ++at) {
+    found += std::ranges::count_if(marks, [&](std::string_view mark) { return text.substr(at).starts_with(mark); });
+  }
+  if (found != 1) return false;
   External& external = external_named(text, externals);
   if (!(external.*pattern).empty())
     throw InputError(fmt::format("{} has two patterns of one kind: give one", external.name));
   external.*pattern = without_typography(text.substr(text.find('=') + 1));
-}
-
-/// How often the pattern of NAME=PATTERN has the mark.
-int count_marks(std::string_view text, std::string_view mark) {
-  int marks = 0;
-  for (std::size_t at = text.find(mark, text.find('=')); at != std::string_view::npos; at = text.find(mark, at + 1)) {
-    ++marks;
-  }
-  return marks;
+  return true;
 }
 
 }  // namespace
@@ -342,25 +325,17 @@ void add_external(std::string_view text, std::vector<External>& externals) {
 }
 
 void add_time_pattern(std::string_view text, std::span<External> externals) {
-  int marks = 0;
-  for (const auto& [mark, unit] : kTimeMarks) marks += count_marks(text, mark);
-  if (marks != 1) {
-    throw InputError(fmt::format(
-        "'{}' is no pattern for a time: write the program's words with one of {{s}}, {{ms}} and {{us}} for the number, "
-        "as in NAME='kernel: {{ms}} ms'",
-        text));
-  }
-  assign_pattern(text, &External::time_pattern, externals);
+  if (assign_pattern(text, {"{s}", "{ms}", "{us}"}, &External::time_pattern, externals)) return;
+  throw InputError("'" + std::string(text) +
+                   "' is no pattern for a time: write the program's words with one of {s}, {ms} and {us} for the "
+                   "number, as in NAME='kernel: {ms} ms'");
 }
 
 void add_count_pattern(std::string_view text, std::span<External> externals) {
-  if (count_marks(text, kCountMark) != 1) {
-    throw InputError(fmt::format(
-        "'{}' is no pattern for a count: write the program's words with one {{count}} for the number, and {{n}} for "
-        "the board's size if need be, as in NAME='Q({{n}}) = {{count}}'",
-        text));
-  }
-  assign_pattern(text, &External::count_pattern, externals);
+  if (assign_pattern(text, {kCountMark}, &External::count_pattern, externals)) return;
+  throw InputError("'" + std::string(text) +
+                   "' is no pattern for a count: write the program's words with one {count} for the number, and {n} "
+                   "for the board's size if need be, as in NAME='Q({n}) = {count}'");
 }
 
 void add_success_status(std::string_view text, std::span<External> externals) {

@@ -45,7 +45,22 @@ struct Pipe {
 class Child {
  public:
   Child(std::span<const std::string> words, const std::filesystem::path& folder, const Pipe* input = nullptr) {
-    const int error = spawn(words, folder, input);
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(),
+                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output_.ends[1], STDOUT_FILENO);
+    if (input != nullptr) posix_spawn_file_actions_adddup2(&actions, input->ends[0], STDIN_FILENO);
+    else posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const int error = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    close(std::exchange(output_.ends[1], -1));
     if (error != 0) throw Error(fmt::format("cannot run {}: {}", words[0], std::generic_category().message(error)));
   }
   Child(const Child&) = delete;
@@ -79,26 +94,6 @@ class Child {
   }
 
  private:
-  int spawn(std::span<const std::string> words, const std::filesystem::path& folder, const Pipe* input) {
-    std::vector<char*> arguments(words.size() + 1);
-    std::ranges::transform(words, arguments.begin(),
-                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output_.ends[1], STDOUT_FILENO);
-    if (input != nullptr) posix_spawn_file_actions_adddup2(&actions, input->ends[0], STDIN_FILENO);
-    else posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int error = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    close(std::exchange(output_.ends[1], -1));
-    return error;
-  }
-
   pid_t id_ = 0;
   Pipe output_;
 };
@@ -127,11 +122,6 @@ class Watchdog {
   Pipe pipe_;
   Child shell_;
 };
-
-std::string fault_of(const siginfo_t& info) {
-  if (info.si_code != CLD_EXITED) return fmt::format("was ended by signal {}", info.si_status);
-  return info.si_status == 0 ? "" : fmt::format("exited with status {}", info.si_status);
-}
 
 }  // namespace
 
@@ -166,8 +156,9 @@ Exit run_process(std::span<const std::string> words, const std::function<bool()>
     });
     const siginfo_t ending = child.wait();
     exit.seconds = stopwatch.seconds();
-    exit.fault = fault_of(ending);
     if (ending.si_code == CLD_EXITED) exit.status = ending.si_status;
+    if (exit.status != 0)
+      exit.fault = fmt::format("{} {}", exit.status ? "exited with status" : "was ended by signal", ending.si_status);
   }
   child.read_into(exit.output, 0);  // a pipe holds no more than one read takes
   return exit;

@@ -47,16 +47,6 @@ Error no_match(const External& program, std::string_view pattern, std::string_vi
                            last_words(output))};
 }
 
-double kernel_time(const External& program, const Exit& exit, int n) {
-  const std::optional<double> seconds = stated_time(exit.output, program.time_pattern);
-  if (!seconds) throw no_match(program, program.time_pattern, exit.output, n);
-  if (*seconds > exit.seconds) {
-    throw Error(fmt::format("{} gave a time of {} s for n={}, but ran for {:.3g} s: check the pattern's unit",
-                            program.name, *seconds, n, exit.seconds));
-  }
-  return *seconds;
-}
-
 Trial run_external(const Series& series, const TrialRequest& request, const std::stop_token& stop) {
   const Stopwatch stopwatch;
   const External program = filled_in(series, request.n);
@@ -74,8 +64,13 @@ Trial run_external(const Series& series, const TrialRequest& request, const std:
   const Count count = expected_count(request.n);
   if (!stated || to_count(*stated) != count)
     throw wrong_count(series, request.n, last_words(stated.value_or(exit.output)));
-  const double seconds = series.kernel_timed ? kernel_time(program, exit, request.n) : exit.seconds;
-  return {.finished = true, .seconds = seconds, .process_seconds = exit.seconds, .count = count};
+  const auto seconds = series.kernel_timed ? stated_time(exit.output, program.time_pattern) : exit.seconds;
+  if (!seconds) throw no_match(program, program.time_pattern, exit.output, request.n);
+  if (*seconds > exit.seconds) {
+    throw Error(fmt::format("{} gave a time of {} s for n={}, but ran for {:.3g} s: check the pattern's unit",
+                            program.name, *seconds, request.n, exit.seconds));
+  }
+  return {.finished = true, .seconds = *seconds, .process_seconds = exit.seconds, .count = count};
 }
 
 class MachineRig : public Rig {
