@@ -13,10 +13,7 @@
 namespace nqueens::cli {
 namespace {
 
-const std::list<Command>& commands() {
-  static const std::list<Command> all = make_commands();
-  return all;
-}
+using Commands = std::list<Command>;
 
 /// The text with `escape` before each of the `special` characters.
 std::string escaped(std::string_view text, std::string_view special, std::string_view escape = "\\") {
@@ -80,27 +77,22 @@ std::string roff(std::string_view text) {
   return result;
 }
 
-std::string section_for(const Command& command) {
-  std::string text = fmt::format(".SS nqueens {}\n{}\n", command.get_name(), roff(command.get_description()));
-  for (const CLI::Option* option : command.get_options()) {
-    text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option->get_name()), roff(value_name(*option)),
-                        roff(option->get_description()));
-  }
-  for (const Example& example : command.examples) {
-    text += fmt::format(".PP\n{}:\n.RS 4\n{}\n.RE\n", roff(example.meaning), roff(example.command));
-  }
-  return text;
-}
-
-std::string man_page() {
+std::string man_page(const Commands& commands) {
   std::string synopsis;
   std::string sections;
-  for (const Command& command : commands()) {
+  for (const Command& command : commands) {
     synopsis += fmt::format(".B nqueens {}\n{}\n.br\n", command.get_name(), roff(command.synopsis));
-    sections += section_for(command);
+    sections += fmt::format(".SS nqueens {}\n{}\n", command.get_name(), roff(command.get_description()));
+    for (const CLI::Option* option : command.get_options()) {
+      sections += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option->get_name()), roff(value_name(*option)),
+                              roff(option->get_description()));
+    }
+    for (const Example& example : command.examples) {
+      sections += fmt::format(".PP\n{}:\n.RS 4\n{}\n.RE\n", roff(example.meaning), roff(example.command));
+    }
   }
   return fmt::format(kPage, fmt::arg("version", build_info().version), fmt::arg("synopsis", synopsis),
-                     fmt::arg("default_command", commands().front().get_name()), fmt::arg("commands", sections));
+                     fmt::arg("default_command", commands.front().get_name()), fmt::arg("commands", sections));
 }
 
 constexpr std::string_view kBash = R"(_nqueens() {{
@@ -137,10 +129,11 @@ case $command in
 {cases}esac
 )";
 
-std::vector<std::string_view> command_names() {
+/// Of all commands but the first `skipped`.
+std::string names_of(const Commands& commands, std::string_view separator, std::ptrdiff_t skipped = 0) {
   std::vector<std::string_view> names;
-  for (const Command& command : commands()) names.push_back(command.get_name());
-  return names;
+  for (const Command& command : commands) names.push_back(command.get_name());
+  return fmt::to_string(fmt::join(names.begin() + skipped, names.end(), separator));
 }
 
 /// A help text up to its first aside, since a shell shows it on one line.
@@ -206,43 +199,39 @@ std::string fish_arguments(const Command& command, const CLI::Option* option) {
   return text;
 }
 
-std::string bash_completion() {
+std::string bash_completion(const Commands& commands) {
   std::string cases;
-  for (const Command& command : commands()) cases += bash_cases(command);
-  const std::vector<std::string_view> names = command_names();
-  return fmt::format(kBash, fmt::arg("names", fmt::to_string(fmt::join(names, " "))),
-                     fmt::arg("default_command", names.front()), fmt::arg("cases", cases));
+  for (const Command& command : commands) cases += bash_cases(command);
+  return fmt::format(kBash, fmt::arg("names", names_of(commands, " ")),
+                     fmt::arg("default_command", commands.front().get_name()), fmt::arg("cases", cases));
 }
 
-std::string zsh_completion() {
+std::string zsh_completion(const Commands& commands) {
   std::string summaries;
   std::string cases;
-  for (const Command& command : commands()) {
+  for (const Command& command : commands) {
     summaries += fmt::format("    {}\n", zsh_word(fmt::format("{}:{}", command.get_name(), command.summary)));
     cases += fmt::format("  {}) _arguments \\\n", command.get_name());
     for (const CLI::Option* option : command.get_options())
       cases += fmt::format("    {} \\\n", zsh_word(zsh_specification(command, option)));
     cases += "    '--help[Show the options]' ;;\n";
   }
-  const std::vector<std::string_view> names = command_names();
-  return fmt::format(kZsh, fmt::arg("names", fmt::to_string(fmt::join(names, "|"))),
-                     fmt::arg("default_command", names.front()), fmt::arg("summaries", summaries),
+  return fmt::format(kZsh, fmt::arg("names", names_of(commands, "|")),
+                     fmt::arg("default_command", commands.front().get_name()), fmt::arg("summaries", summaries),
                      fmt::arg("cases", cases));
 }
 
-std::string fish_completion() {
+std::string fish_completion(const Commands& commands) {
   std::string text =
       "complete -c nqueens -l help -d 'Show the help'\n"
       "complete -c nqueens -f\n"
       "complete -c nqueens -n __fish_use_subcommand -l version -d 'Name the build'\n";
-  const std::vector<std::string_view> names = command_names();
-  for (const Command& command : commands()) {
+  for (const Command& command : commands) {
     text += fmt::format("complete -c nqueens -n __fish_use_subcommand -a {} -d {}\n", command.get_name(),
                         fish_word(command.summary));
-    const std::string condition =
-        command.get_name() == names.front()
-            ? fmt::format("not __fish_seen_subcommand_from {}", fmt::join(names.begin() + 1, names.end(), " "))
-            : fmt::format("__fish_seen_subcommand_from {}", command.get_name());
+    const std::string condition = &command == &commands.front()
+                                      ? "not __fish_seen_subcommand_from " + names_of(commands, " ", 1)
+                                      : "__fish_seen_subcommand_from " + command.get_name();
     for (const CLI::Option* option : command.get_options()) {
       const std::string arguments = fish_arguments(command, option);
       if (!arguments.empty()) text += fmt::format("complete -c nqueens -n '{}'{}\n", condition, arguments);
@@ -257,8 +246,9 @@ std::string fish_completion() {
 
 int main() {
   namespace cli = nqueens::cli;
-  nqueens::write_file("nqueens.1", cli::man_page());
-  nqueens::write_file("nqueens.bash", cli::bash_completion());
-  nqueens::write_file("_nqueens", cli::zsh_completion());
-  nqueens::write_file("nqueens.fish", cli::fish_completion());
+  const cli::Commands commands = cli::make_commands();
+  nqueens::write_file("nqueens.1", cli::man_page(commands));
+  nqueens::write_file("nqueens.bash", cli::bash_completion(commands));
+  nqueens::write_file("_nqueens", cli::zsh_completion(commands));
+  nqueens::write_file("nqueens.fish", cli::fish_completion(commands));
 }
