@@ -38,41 +38,30 @@ void check_settings(const bench::Settings& settings) {
   for (const std::string& engine : settings.engines) parse_choice("--engines", engine, names);
 }
 
-/// What --reference, --against and --published ask the rows to be compared with.
-class Comparisons {
- public:
-  explicit Comparisons(const Arguments& arguments)
-      : reference_(printable(arguments.reference)), published_(arguments.published) {
-    if (arguments.against) earlier_ = bench::read_results(*arguments.against);
+/// Throws InputError unless the series of --reference, if that is given, is among these.
+void check_reference(const Arguments& arguments, std::span<const bench::Series> all) {
+  const std::string reference = printable(arguments.reference);
+  if (reference.empty()) return;
+  std::set<std::string> titles;
+  for (const bench::Series& series : all) {
+    if (series.kind == bench::Series::Kind::kPublished) continue;
+    if (is_named(series, reference)) return;
+    titles.insert("'" + title_of(series) + "'");
   }
+  throw InputError(fmt::format("--reference takes an engine, a program or a series, and '{}' is none of these: {}",
+                               reference, fmt::join(titles, ", ")));
+}
 
-  /// Throws InputError unless the reference, if there is one, is among these.
-  void check(std::span<const bench::Series> all) const {
-    std::set<std::string> titles;
-    for (const bench::Series& series : all) {
-      if (series.kind == bench::Series::Kind::kPublished) continue;
-      if (is_named(series, reference_)) return;
-      titles.insert("'" + title_of(series) + "'");
-    }
-    if (reference_.empty()) return;
-    throw InputError(fmt::format("--reference takes an engine, a program or a series, and '{}' is none of these: {}",
-                                 reference_, fmt::join(titles, ", ")));
-  }
-
-  [[nodiscard]] bench::Results added_to(bench::Results results, int first, int last) const {
-    if (!reference_.empty()) results.reference = reference_;
-    bench::add_over_reference(results);
-    bench::add_efficiencies(results);
-    if (earlier_) bench::add_earlier(results, *earlier_);
-    if (published_) bench::add_published_times(results.rows, first, last);
-    return results;
-  }
-
- private:
-  std::string reference_;
-  bool published_;
-  std::optional<bench::Results> earlier_;
-};
+/// Adds what --reference, --against and --published ask for. The boards run from `first` to `last`.
+bench::Results compared(bench::Results results, const Arguments& arguments, const bench::Results& earlier, int first,
+                        int last) {
+  if (!arguments.reference.empty()) results.reference = printable(arguments.reference);
+  bench::add_over_reference(results);
+  bench::add_efficiencies(results);
+  if (arguments.against) bench::add_earlier(results, earlier);
+  if (arguments.published) bench::add_published_times(results.rows, first, last);
+  return results;
+}
 
 /// The files come first, as a closed pipe ends the process. But a full disk must not cost the table.
 void publish(const bench::Results& results, std::string_view format, const std::optional<bench::Folder>& folder) {
@@ -87,45 +76,35 @@ void publish(const bench::Results& results, std::string_view format, const std::
   print(render(results, format));
 }
 
-Status status_of(const bench::Results& results) {
-  const bench::Origin& origin = results.origins.front();
-  if (origin.state == bench::State::kFailed) throw Error(origin.failure);
-  if (origin.state == bench::State::kInterrupted) throw UnfinishedError("the benchmark was interrupted");
-  if (results.rows.empty()) throw UnfinishedError("no board fits the budget: give smaller boards or a larger --budget");
-  return Status::kDone;
-}
-
 /// Opens the folder of --out, if there is one and it is not open yet.
 void open_folder(const Arguments& arguments, const bench::Results& results, std::optional<bench::Folder>& folder) {
   if (arguments.out && !folder) folder.emplace(*arguments.out, results, say);
 }
 
-Status show_saved(const Arguments& arguments) {
-  const Comparisons comparisons(arguments);
+Status show_saved(const Arguments& arguments, const bench::Results& earlier) {
   std::vector<bench::Results> saved(arguments.paths.size());
   std::ranges::transform(arguments.paths, saved.begin(), bench::read_results);
   const bench::Results merged = bench::merge(saved);
   if (merged.rows.empty()) throw InputError("the saved results have no rows");
   std::vector<bench::Series> series(merged.rows.size());
   std::ranges::transform(merged.rows, series.begin(), &bench::Row::series);
-  comparisons.check(series);
-  const bench::Results results = comparisons.added_to(merged, merged.rows.front().n, merged.rows.back().n);
+  check_reference(arguments, series);
+  const bench::Results results = compared(merged, arguments, earlier, merged.rows.front().n, merged.rows.back().n);
   std::optional<bench::Folder> folder;
   open_folder(arguments, results, folder);
   publish(results, arguments.format, folder);
   return Status::kDone;
 }
 
-Status time_engines(const Arguments& arguments) {
+Status time_engines(const Arguments& arguments, const bench::Results& earlier) {
   const bench::Settings& settings = arguments.bench;
   check_settings(settings);
-  const Comparisons comparisons(arguments);
   const Interrupt interrupt;
   bench::Results results;
   bench::Origin& origin = results.origins.front();
   const cuda::Inventory inventory = bench::start_gpus(settings, results);
   const std::vector<bench::Series> series = bench::list_series(settings, inventory.gpus, default_threads());
-  comparisons.check(series);
+  check_reference(arguments, series);
   origin.facts =
       bench::gather_facts(settings, inventory, "nqueens bench" + arguments.typed_operands + arguments.typed_options);
   std::optional<bench::Folder> folder;
@@ -134,7 +113,7 @@ Status time_engines(const Arguments& arguments) {
   const auto report = [&] {
     bench::Results so_far = results;
     bench::add_speedups(so_far, default_threads());
-    return comparisons.added_to(so_far, settings.sizes.front(), settings.sizes.back());
+    return compared(so_far, arguments, earlier, settings.sizes.front(), settings.sizes.back());
   };
   bench::StudyHooks hooks{.stop = interrupt.token(), .on_note = [&](std::string_view text) { console.note(text); }};
   hooks.on_rows = [&] {
@@ -146,13 +125,17 @@ Status time_engines(const Arguments& arguments) {
 
   open_folder(arguments, results, folder);  // a program may have failed before the study began
   publish(report(), arguments.format, folder);
-  return status_of(results);
+  if (origin.state == bench::State::kFailed) throw Error(origin.failure);
+  if (origin.state == bench::State::kInterrupted) throw UnfinishedError("the benchmark was interrupted");
+  if (results.rows.empty()) throw UnfinishedError("no board fits the budget: give smaller boards or a larger --budget");
+  return Status::kDone;
 }
 
 }  // namespace
 
 Status run_bench(const Arguments& arguments) {
-  return arguments.paths.empty() ? time_engines(arguments) : show_saved(arguments);
+  const bench::Results earlier = arguments.against ? bench::read_results(*arguments.against) : bench::Results();
+  return arguments.paths.empty() ? time_engines(arguments, earlier) : show_saved(arguments, earlier);
 }
 
 }  // namespace nqueens::cli
