@@ -125,7 +125,7 @@ std::optional<Rows> without_margins(Rows rows) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       if (used[column]) kept += row.cells[column];
     }
-    if (kept.find(kEmptyCell) != std::string::npos) return std::nullopt;
+    if (is_in(kept, kEmptyCell)) return std::nullopt;
     row.cells = kept;
   }
   const bool is_solution = rows.size() > 3 && count_cells(rows, kQueenCell) == rows.size() && !shape_fault(rows);
@@ -207,8 +207,7 @@ void refuse_spaces_as_squares(const Rows& rows, const SourceLines& lines) {
   // Such a drawing's empty rows are blank, or have only their rank.
   const auto is_empty_row = [&](const SourceLine& line) {
     const std::string_view text = trimmed(line.text);
-    return rows.front().rank ? !text.empty() && text.find_first_not_of("0123456789 ") == std::string_view::npos
-                             : text.empty();
+    return rows.front().rank ? !text.empty() && consists_of(text, "0123456789 ") : text.empty();
   };
   const auto empty_rows = std::ranges::count_if(lines, is_empty_row);
   for (const Row& row : rows) {
@@ -233,9 +232,7 @@ bool may_be_cropped(const Grid& grid) {
   if (!grid.file_labels.empty() || !std::ranges::all_of(rows, is_from_sheet) || without_margins(rows)) return false;
   std::string last_column;
   for (const Row& row : rows) last_column += row.cells.back();
-  const auto is_cut = [](std::string_view edge) {
-    return !trimmed(edge).empty() && edge.find(kOpenCell) == std::string_view::npos;
-  };
+  const auto is_cut = [](std::string_view edge) { return !trimmed(edge).empty() && !is_in(edge, kOpenCell); };
   return is_cut(rows.back().cells) && is_cut(last_column);
 }
 
@@ -254,7 +251,7 @@ void fill_up(Rows& rows, std::optional<int> size, const SourceLines& lines) {
   // The height does not show whether rows were gained or lost. An empty first row may only set a title apart, and a
   // row of tabs is a blank line once an editor has trimmed it.
   const auto is_gap = [&](const SourceLine& line) { return line.number < last.line && line.text.empty(); };
-  const bool has_tabs = text_of(last, lines).find('\t') != std::string_view::npos;
+  const bool has_tabs = is_in(text_of(last, lines), '\t');
   if ((rows.front().line > 1 && is_vacant(rows.front())) ||
       (std::ssize(rows) < *size && has_tabs && std::ranges::any_of(lines, is_gap))) {
     throw error_at(rows.front().line,
@@ -350,8 +347,7 @@ bool blocks_a_solution(const Rows& rows) {
 /// for blocked squares only in the notation that nqueens itself writes.
 void refuse_doubtful_marks(const Rows& rows, const SourceLines& drawn) {
   const auto every_row_has = [&](char symbol) {
-    return std::ranges::all_of(rows,
-                               [&](const Row& row) { return text_of(row, drawn).find(symbol) != std::string::npos; });
+    return std::ranges::all_of(rows, [&](const Row& row) { return is_in(text_of(row, drawn), symbol); });
   };
   if (blocks_a_solution(rows) && !(every_row_has(kOpenCell) && every_row_has(kBlockedCell))) {
     throw error_at(rows.front().line,

@@ -17,12 +17,6 @@ constexpr std::string_view kCells = ".QqXx";
 constexpr char kNumber = '0';
 constexpr char kStray = '?';
 
-bool is_in(std::string_view set, char character) { return set.find(character) != std::string_view::npos; }
-
-bool consists_of(std::string_view text, std::string_view set) {
-  return text.find_first_not_of(set) == std::string_view::npos;
-}
-
 /// The line in lower case, without its separators.
 std::string squeezed(std::string_view line) {
   std::string text;

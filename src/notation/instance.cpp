@@ -58,8 +58,7 @@ Parameters parameters_of(const SourceLines& lines) {
         latest->shape += '0';
       } else {
         const bool ends_fact = text[0] == '.' && latest->shape.ends_with(')');
-        if (!ends_fact && std::string_view(" \t,;\"{}").find(text[0]) == std::string_view::npos)
-          latest->shape += text[0];
+        if (!ends_fact && !is_in(" \t,;\"{}", text[0])) latest->shape += text[0];
         if (latest->line == 0 && !latest->shape.empty()) latest->line = number;
         text.remove_prefix(1);
       }
@@ -69,8 +68,6 @@ Parameters parameters_of(const SourceLines& lines) {
   return parameters;
 }
 
-using Pairs = std::vector<std::pair<int, int>>;
-
 /// Whether it is a list, or a series of facts, whose items all have this shape.
 bool is_list_of(const Parameter& parameter, std::string_view item) {
   std::string items;
@@ -79,25 +76,14 @@ bool is_list_of(const Parameter& parameter, std::string_view item) {
   return parameter.shape == "=[" + items + ']' || parameter.shape == ":[" + items + ']';
 }
 
-Pairs pairs_of(const std::string& name, const Parameter& parameter) {
-  if (!is_list_of(parameter, name == "block" ? "(00)" : "[00]")) {
-    throw error_at(parameter.line, name == "block" ? "each block must be a fact such as block(1,2)."
-                                                   : name + " must be given once, as a list of pairs such as [[1, 2]]");
-  }
-  Pairs pairs;
-  for (std::size_t index = 0; index < parameter.numbers.size(); index += 2) {
-    pairs.emplace_back(parameter.numbers[index], parameter.numbers[index + 1]);
-  }
-  return pairs;
-}
-
-Pairs rows_and_columns(const Parameter& rows, const Parameter& columns) {
+/// The rows and the columns in turn, as a list of pairs has them.
+std::vector<int> interleaved(const Parameter& rows, const Parameter& columns) {
   if (!is_list_of(rows, "0") || !is_list_of(columns, "0") || rows.numbers.size() != columns.numbers.size()) {
-    throw error_at(rows.line, "row and col must be given once, as lists of numbers that are equally long");
+    throw InputError("row and col must be given once, as lists of numbers that are equally long");
   }
-  Pairs pairs;
-  for (const int row : rows.numbers) pairs.emplace_back(row, columns.numbers[pairs.size()]);
-  return pairs;
+  std::vector<int> numbers;
+  for (const int row : rows.numbers) numbers.insert(numbers.end(), {row, columns.numbers[numbers.size() / 2]});
+  return numbers;
 }
 
 int take_size(Parameters& parameters) {
@@ -133,9 +119,17 @@ void block_diagonal(Board& board, int diagonal, int kind) {
   }
 }
 
-void add(Board& board, std::string_view name, const Parameter& parameter, const Pairs& pairs) {
-  const int origin = origin_of(name, parameter, board.size());
-  for (const auto& [first, second] : pairs) {
+/// Adds one list to the board. Only the list `row` needs `columns`.
+void add(Board& board, const std::string& name, const Parameter& list, const Parameter& columns) {
+  if (name == "block" && !is_list_of(list, "(00)")) throw InputError("each block must be a fact such as block(1,2).");
+  if (name != "block" && name != "row" && !is_list_of(list, "[00]")) {
+    throw InputError(name + " must be given once, as a list of pairs such as [[1, 2]]");
+  }
+  const std::vector<int> numbers = name == "row" ? interleaved(list, columns) : list.numbers;
+  const int origin = origin_of(name, list, board.size());
+  for (std::size_t index = 0; index < numbers.size(); index += 2) {
+    const int first = numbers[index];
+    const int second = numbers[index + 1];
     if (name == "diags") {
       block_diagonal(board, first, second);
     } else if (std::min(first, second) < origin || std::max(first, second) - origin >= board.size()) {
@@ -178,10 +172,8 @@ std::optional<Board> read_instance(const SourceLines& lines) {
                      fmt::format("an instance has blocks, init, diags, block, or row and col, but this has {:?}",
                                  (name.empty() ? parameter.shape : name).substr(0, 20)));
     }
-    const Pairs pairs = name == "row" ? rows_and_columns(parameter, columns ? columns.mapped() : Parameter())
-                                      : pairs_of(name, parameter);
     try {
-      add(board, name, parameter, pairs);
+      add(board, name, parameter, columns ? columns.mapped() : Parameter());
     } catch (const InputError& error) {
       throw error_at(parameter.line, error.what());
     }

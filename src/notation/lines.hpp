@@ -22,8 +22,14 @@ using SourceLines = std::vector<SourceLine>;
 
 InputError error_at(int line, std::string_view cause);
 
+inline bool is_in(std::string_view set, char character) { return set.find(character) != std::string_view::npos; }
+
+inline bool consists_of(std::string_view text, std::string_view set) {
+  return text.find_first_not_of(set) == std::string_view::npos;
+}
+
 /// Those that hold more than space, a comment or a code fence.
-SourceLines significant(const SourceLines& lines);
+SourceLines significant(SourceLines lines);
 
 /// A solver's instance: a size, and lists of squares. It gives nothing for a file in another notation.
 std::optional<Board> read_instance(const SourceLines& lines);

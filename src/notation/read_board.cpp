@@ -32,7 +32,7 @@ std::optional<SourceLines> rows_of_fen(const SourceLines& lines) {
   std::string_view position = trimmed(kept.front().text);
   position = position.substr(0, position.find_first_of(" \t\""));  // the rest says whose move it is, and so on
   const auto belongs = [](char symbol) { return is_digit(symbol) || is_letter(symbol) || symbol == '/'; };
-  if (position.find('/') == std::string_view::npos || !std::ranges::all_of(position, belongs)) return std::nullopt;
+  if (!is_in(position, '/') || !std::ranges::all_of(position, belongs)) return std::nullopt;
 
   SourceLines rows{{number}};
   int run = 0;
@@ -64,9 +64,9 @@ SourceLines rows_in_strings(const SourceLines& pieces) {
   SourceLines strings;
   for (const auto& [number, text] : pieces) {
     bool is_quoted = false;
-    for (const std::string_view part : split_at(text, text.find('"') == std::string::npos ? '\'' : '"')) {
+    for (const std::string_view part : split_at(text, is_in(text, '"') ? '"' : '\'')) {
       if (is_quoted) strings.push_back({number, std::string(part)});
-      else if (part.find_first_not_of(kSeparators) != std::string_view::npos) return {};
+      else if (!consists_of(part, kSeparators)) return {};
       is_quoted = !is_quoted;
     }
   }
@@ -96,8 +96,7 @@ void add_rows(const SourceLines& pieces, bool is_innermost, SourceLines& rows) {
 std::optional<SourceLines> rows_of_list(const SourceLines& lines) {
   SourceLines kept = significant(lines);
   for (SourceLine& line : kept) line.text = std::string(without_comment(line.text));
-  std::erase_if(kept,
-                [](const SourceLine& line) { return line.text.find_first_not_of(kSeparators) == std::string::npos; });
+  std::erase_if(kept, [](const SourceLine& line) { return consists_of(line.text, kSeparators); });
   const auto opens = [](const SourceLine& line) { return line.text.find_first_of(kOpeners) != std::string::npos; };
   if (std::ranges::none_of(kept, opens) || kept.back().text.find_first_of(kBrackets) == std::string::npos)
     return std::nullopt;
@@ -109,8 +108,8 @@ std::optional<SourceLines> rows_of_list(const SourceLines& lines) {
   for (const auto& [number, text] : kept) {
     pieces.push_back({number});
     for (const char symbol : text + ' ') {
-      const bool is_opener = kOpeners.find(symbol) != std::string_view::npos;
-      if (!is_opener && (open_lines.empty() || kBrackets.find(symbol) == std::string_view::npos)) {
+      const bool is_opener = is_in(kOpeners, symbol);
+      if (!is_opener && (open_lines.empty() || !is_in(kBrackets, symbol))) {
         pieces.back().text += symbol;
         continue;
       }
@@ -131,7 +130,7 @@ std::optional<SourceLines> rows_of_list(const SourceLines& lines) {
 
 constexpr std::size_t kMaxBytes = std::size_t{1} << 20;
 
-std::string read_bytes(std::istream& input) {
+SourceLines read_lines(std::istream& input) {
   std::string bytes;
   for (char byte = 0; bytes.size() <= kMaxBytes && input.get(byte);) bytes += byte;
   if (input.bad()) throw InputError("the board cannot be read");
@@ -139,16 +138,12 @@ std::string read_bytes(std::istream& input) {
     const int line = 1 + static_cast<int>(std::ranges::count(bytes, '\n'));
     throw error_at(line, "the file is over 1 MB, which is too large for a board");
   }
-  return bytes;
-}
-
-SourceLines read_lines(std::istream& input) {
-  std::istringstream bytes(read_bytes(input));
-  LineReader reader(bytes, 2 * kMaxBytes);
+  std::istringstream stream(bytes);
+  LineReader reader(stream, 2 * kMaxBytes);
   SourceLines lines;
   while (const std::optional<std::string_view> text = reader.next()) {
     const auto number = static_cast<int>(reader.line_number());
-    if (text->find('\0') != std::string_view::npos) {
+    if (is_in(*text, '\0')) {
       throw error_at(number, "this is not text in UTF-8 or UTF-16; save the board as plain text or CSV");
     }
     lines.push_back({number, without_typography(*text)});
@@ -162,13 +157,12 @@ SourceLines read_lines(std::istream& input) {
 
 InputError error_at(int line, std::string_view cause) { return InputError{fmt::format("line {}: {}", line, cause)}; }
 
-SourceLines significant(const SourceLines& lines) {
-  SourceLines kept;
-  std::ranges::copy_if(lines, std::back_inserter(kept), [](const SourceLine& line) {
+SourceLines significant(SourceLines lines) {
+  std::erase_if(lines, [](const SourceLine& line) {
     const std::string_view text = trimmed(line.text);
-    return !text.empty() && !text.starts_with('#') && !text.starts_with("//") && !text.starts_with("```");
+    return text.empty() || text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
   });
-  return kept;
+  return lines;
 }
 
 Board read_board(std::istream& input, std::optional<int> size) {

@@ -70,9 +70,9 @@ MatrixRow matrix_row(std::string_view line, const std::string& marks) {
     const std::string_view word = line.substr(0, std::max<std::size_t>(line.find_first_of(kSeparators), 1));
     line.remove_prefix(word.size());
     double value = 0;
-    if (kSeparators.find(word[0]) != std::string_view::npos) {
+    if (is_in(kSeparators, word[0])) {
       row.text += word;
-    } else if (word.find_first_not_of("01" + marks) == std::string_view::npos) {
+    } else if (consists_of(word, "01" + marks)) {
       row.text += replaced(word, kInMatrix);
       row.cells += word.size();
     } else if (std::ranges::count(kTruthValues, word) > 0) {
@@ -103,7 +103,7 @@ std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks
       continue;
     }
     widths.push_back(row.cells);
-    has_zero |= row.text.find(kOpenCell) != std::string::npos;
+    has_zero |= is_in(row.text, kOpenCell);
     line.text = row.text;
   }
   // In a sheet, the rank 10 and a rank 1 beside a mark are two lines of two cells as well.
@@ -116,8 +116,7 @@ std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks
 void refuse_faulty_matrix(const SourceLines& lines) {
   SourceLines rows = significant(lines);
   const auto cells = [](const SourceLine& line) { return matrix_row(line.text, "").cells; };
-  std::erase_if(rows,
-                [](const SourceLine& line) { return line.text.find_first_not_of(kSeparators) == std::string::npos; });
+  std::erase_if(rows, [](const SourceLine& line) { return consists_of(line.text, kSeparators); });
   if (rows.empty() || cells(rows.back()) == 0) return;
   const auto title = std::find_if(rows.rbegin() + 1, rows.rend(), [&](const auto& row) { return cells(row) < 3; });
   const std::string hint = title == rows.rend() ? "" : fmt::format(" (line {} is no row of numbers)", title->number);
@@ -166,7 +165,7 @@ bool marks_open_squares(const SourceLines& lines, const Symbol& mark) {
   int marked = 0;
   bool among_cells = false;
   for (const SourceLine& line : lines) {
-    if (cells_of(replaced(line.text, {mark, kStar})).find(kOpenCell) == std::string::npos) continue;
+    if (!is_in(cells_of(replaced(line.text, {mark, kStar})), kOpenCell)) continue;
     ++marked;
     among_cells |= parse_grid_line(line.text).kind != GridLine::Kind::kNothing;
   }
@@ -191,9 +190,7 @@ SourceLines with_plain_symbols(SourceLines lines) {
   }
 
   // Stars alone are a row only beside one that mixes them with other cells. Otherwise they are a title's banner.
-  const auto only_stars = [](const SourceLine& line) {
-    return line.text.find_first_not_of("* \t") == std::string::npos;
-  };
+  const auto only_stars = [](const SourceLine& line) { return consists_of(line.text, "* \t"); };
   const bool has_stars = std::ranges::any_of(lines, [&](const SourceLine& line) {
     return !only_stars(line) && cells_of(replaced(line.text, {*mark, kStar})) != cells_of(replaced(line.text, {*mark}));
   });
