@@ -10,10 +10,10 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <system_error>
 #include <thread>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -101,27 +101,8 @@ class Child {
 /// Kills a child's group if this process dies, as by SIGKILL, with no chance to do so itself. Linux's PR_SET_PDEATHSIG
 /// would reach only the child, and not what a script has started. So a shell waits for the end of a pipe that only this
 /// process can write to.
-class Watchdog {
- public:
-  /// Returns once the shell is waiting, so that its start is no part of the child's time.
-  Watchdog() : shell_(std::array<std::string, 3>{"/bin/sh", "-c", kScript}, {}, &pipe_) {
-    std::string ready;
-    shell_.read_into(ready, kStartMilliseconds);
-  }
-
-  void watch(const Child& child) const {
-    const std::string line = fmt::format("{}\n", child.id());
-    std::ignore = write(pipe_.ends[1], line.data(), line.size());  // an empty pipe with a reader takes it whole
-  }
-
- private:
-  static constexpr int kStartMilliseconds = 1000;
-  static constexpr const char* kScript =
-      R"(echo; read -r group && { read -r _; kill -s KILL -- "-$group" 2>/dev/null; })";
-
-  Pipe pipe_;
-  Child shell_;
-};
+constexpr const char* kWatchdog = R"(echo; read -r group && { read -r _; kill -s KILL -- "-$group" 2>/dev/null; })";
+constexpr int kWatchdogStartMilliseconds = 1000;
 
 }  // namespace
 
@@ -140,10 +121,15 @@ bool can_run(const std::string& program) {
 Exit run_process(std::span<const std::string> words, const std::function<bool()>& give_up,
                  const std::filesystem::path& folder) {
   Exit exit;
-  const Watchdog watchdog;
+  const Pipe lifeline;
+  const Child watchdog(std::array<std::string, 3>{"/bin/sh", "-c", kWatchdog}, {}, &lifeline);
+  // The shell prints a line once it is waiting, so that its start is no part of the child's time.
+  std::string ready;
+  watchdog.read_into(ready, kWatchdogStartMilliseconds);
+
   const Stopwatch stopwatch;
   const Child child(words, folder);
-  watchdog.watch(child);
+  dprintf(lifeline.ends[1], "%d\n", child.id());  // an empty pipe with a reader takes it whole
   {
     // This thread blocks in wait(), so that the time is exact. Another keeps the pipe from filling.
     const std::jthread minder([&](const std::stop_token& over) {

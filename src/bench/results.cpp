@@ -50,8 +50,6 @@ constexpr int kLeastExtrapolated = 11;
 constexpr double kLeastNoise = 0.05;
 constexpr double kLeastNoiseSeconds = 0.001;
 
-using RowsByName = std::map<std::pair<int, std::string>, std::vector<const Row*>>;
-
 /// If one time is that of a whole process, the other must include start-up too.
 double speedup(const Row& row, const Row& over) {
   const bool with_startup = row.series.is_whole_process() || over.series.is_whole_process();
@@ -59,11 +57,8 @@ double speedup(const Row& row, const Row& over) {
 }
 
 int shared_settings(const Series& one, const Series& other) {
-  int shared = one.symmetry && one.symmetry == other.symmetry ? 1 : 0;
-  for (const Setting setting : {&Series::threads, &Series::gpus, &Series::depth}) {
-    shared += one.*setting && one.*setting == other.*setting ? 1 : 0;
-  }
-  return shared;
+  const auto shares = [&](auto setting) { return one.*setting && one.*setting == other.*setting ? 1 : 0; };
+  return shares(&Series::symmetry) + shares(&Series::threads) + shares(&Series::gpus) + shares(&Series::depth);
 }
 
 /// The baseline's steps per solution rise with n, so scaling by the solutions understates its time and the speed-up.
@@ -187,22 +182,21 @@ void add_over_reference(Results& results) {
 void add_efficiencies(Results& results) {
   for (Row& row : results.rows) row.efficiency.reset();
   for (const Setting setting : {&Series::threads, &Series::gpus}) {
-    RowsByName sweeps;
-    for (const Row& row : results.rows) {
+    std::map<std::pair<int, std::string>, std::vector<Row*>> sweeps;
+    for (Row& row : results.rows) {
       if (row.is_real() && row.series.*setting) sweeps[{row.n, title_of(row.series, setting)}].push_back(&row);
     }
     const auto amount = [&](const Row* row) { return *(row->series.*setting); };
-    for (auto& [name, sweep] : sweeps) std::ranges::sort(sweep, {}, amount);
-    for (Row& row : results.rows) {
-      if (!row.is_real() || !(row.series.*setting)) continue;
-      const std::vector<const Row*>& sweep = sweeps.at({row.n, title_of(row.series, setting)});
-      if (sweep.size() > 1) row.efficiency = speedup(row, *sweep[0]) * amount(sweep[0]) / amount(&row);
+    for (const auto& [name, sweep] : sweeps) {
+      if (sweep.size() < 2) continue;
+      const Row* fewest = std::ranges::min(sweep, {}, amount);
+      for (Row* row : sweep) row->efficiency = speedup(*row, *fewest) * amount(fewest) / amount(row);
     }
   }
 }
 
 void add_earlier(Results& results, const Results& earlier) {
-  RowsByName earlier_rows;
+  std::map<std::pair<int, std::string>, std::vector<const Row*>> earlier_rows;
   for (const Row& row : earlier.rows) {
     if (!row.citation) earlier_rows[{row.n, label_of(row.series)}].push_back(&row);
   }
@@ -232,18 +226,16 @@ void add_earlier(Results& results, const Results& earlier) {
 }
 
 void add_published_times(std::vector<Row>& rows, int first, int last) {
-  for (const std::string_view line : split_at(kPublishedTimes, '\n')) {
-    if (line.empty() || line.starts_with('#') || line.starts_with("program\t")) continue;
+  for (const std::string_view line : words_of(kPublishedTimes, "\n")) {
+    if (line.starts_with('#') || line.starts_with("program\t")) continue;
     const std::vector<std::string_view> cells = split_at(line, '\t');
     const auto cell = [&](std::size_t column) { return std::string(cells.at(column)); };
-    Row row{.series = {.kind = Series::Kind::kPublished, .engine = cell(0), .kernel_timed = cell(3) == "kernel"},
-            .n = std::stoi(cell(1)),
-            .seconds = std::stod(cell(2)),
-            .origin = std::nullopt};
-    row.citation = {.gpu = cell(4), .source = cell(5)};
-    const bool known = std::ranges::any_of(
-        rows, [&](const Row& other) { return other.citation && other.n == row.n && other.series.engine == cell(0); });
-    if (!known && row.n >= first && row.n <= last) rows.push_back(std::move(row));
+    const int n = std::stoi(cell(1));
+    const auto is_same = [&](const Row& row) { return row.citation && row.n == n && row.series.engine == cell(0); };
+    if (n < first || n > last || std::ranges::any_of(rows, is_same)) continue;
+    const Series series{.kind = Series::Kind::kPublished, .engine = cell(0), .kernel_timed = cell(3) == "kernel"};
+    rows.push_back({.series = series, .n = n, .seconds = std::stod(cell(2)), .origin = std::nullopt});
+    rows.back().citation = {.gpu = cell(4), .source = cell(5)};
   }
   std::ranges::stable_sort(rows, {}, &Row::n);
 }

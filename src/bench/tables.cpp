@@ -176,13 +176,10 @@ std::vector<std::string> heading_of(const Row& row, bool with_startup) {
   std::vector<std::string> lines;
   for (const std::string_view phrase : phrases) {
     const std::size_t first = lines.size();
-    for (const std::string_view word : split_at(phrase, ' ')) {
-      if (word.empty()) continue;
-      if (lines.size() > first && lines.back().size() + word.size() < kHeadingWidth) {
-        lines.back() += fmt::format(" {}", word);
-      } else {
-        lines.emplace_back(word);
-      }
+    for (const std::string_view word : words_of(phrase, " ")) {
+      const bool fits = lines.size() > first && lines.back().size() + word.size() < kHeadingWidth;
+      if (fits) lines.back() += fmt::format(" {}", word);
+      else lines.emplace_back(word);
     }
   }
   return lines;
