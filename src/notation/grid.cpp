@@ -46,11 +46,12 @@ std::string not_a_cell(const GridLine& line) {
   return fmt::format("{:?} is not a cell: . is open, Q a queen and x blocked", line.stray.substr(0, 8));
 }
 
-/// For a file in which no line is a row. The lines that were meant as rows are those of the same length as the last.
+/// For a file in which no line is a row. The lines that were meant as rows are those with the same length and the same
+/// fault as the last.
 InputError no_grid(const Rows& texts) {
   if (texts.empty()) return error_at(1, "there is no grid of ., Q and x");
-  const Row& first =
-      *std::ranges::find(texts, texts.back().cells.size(), [](const Row& row) { return row.cells.size(); });
+  const auto likeness = [](const Row& row) { return std::pair(row.cells.size(), row.stray); };
+  const Row& first = *std::ranges::find(texts, likeness(texts.back()), likeness);
   return error_at(first.line, (&first == &texts.back() ? "there is no grid, and " : "") + not_a_cell(first));
 }
 

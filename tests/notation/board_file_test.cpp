@@ -201,6 +201,7 @@ TEST(BoardFile, NamesTheLineAndTheCause) {
       {std::string(9999, '[') + ']', "line 1: a bracket is not closed"},
       {"[[0, 1, 0],\n [0, 0, 0],\n [0, 0", "line 3: a bracket is not closed"},
       {"[[0, 1], [0, 0]]\nor (so)", "line 2: \"o\" is not a cell"},
+      {",a,b,Note\n2,Q,,mine\n1,,,mine\n", "line 2: \"m\" is not a cell"},
       {"Title\no o Q\no o o\no o o\n", "line 2: \"o\" is not a cell"},
       {"- - - -\n- - - -\n- K - -\n- - - -\n", "line 3: \"K\" is not a cell"},
       {"0 ? 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n", "(line 1 is no row of numbers)"},
