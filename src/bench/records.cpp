@@ -414,6 +414,7 @@ Origin read_origin(const Saved& study) {
 
 Results read_document(const Saved& document) {
   const Parsed& version = document["nqueens_bench"].value;
+  if (!version.is_null() && !version.is_number()) document["nqueens_bench"].refuse();
   if (!version.is_null() && version != kFormatVersion) throw InputError("another version of nqueens wrote it");
   if (version.is_null() || document["rows"].value.is_null()) throw InputError("it has no results");
 

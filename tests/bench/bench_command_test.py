@@ -205,6 +205,7 @@ class Bench(CommandTest):
             ("cut", json.dumps(saved)[:99]),
             ("other", "[1]"),
             ("newer", '{"nqueens_bench": 2}'),
+            ("quoted", '{"nqueens_bench": "1"}'),
             ("deep", "[" * 20000 + "]" * 20000),
             ("wide", json.dumps({str(key): {} for key in range(50000)})),
         ):
@@ -248,6 +249,7 @@ class Bench(CommandTest):
             ("--against cut", "parse error"),
             ("--against other", "earlier bench"),
             ("--against newer", "version"),
+            ("--against quoted", "'nqueens_bench' is missing or impossible"),
             ("--against deep", "nested over 8 deep"),
             ("--against wide", "earlier bench"),
         ):
