@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <exception>
@@ -17,7 +18,6 @@
 #include <thread>
 #include <vector>
 
-#include "core/clock.hpp"
 #include "core/text.hpp"
 
 namespace nqueens {
@@ -177,9 +177,19 @@ bool is_disturbed(const Load& load, bool computes) {
   return crowded || starved;
 }
 
-void run_team(int threads, const std::stop_token& stop, const std::function<void(int, const std::stop_token&)>& work) {
+void run_tasks(int threads, std::size_t tasks, const Control& control,
+               const std::function<void(int, std::size_t, ProgressPoller&)>& work) {
   std::stop_source team;
-  const std::stop_callback relay(stop, [&] { team.request_stop(); });
+  const std::stop_callback relay(control.stop, [&] { team.request_stop(); });
+  std::atomic<std::size_t> next = 0;
+  const auto draw_tasks = [&](int thread) {
+    ProgressPoller poller({team.get_token(), std::ref(control.advance)});
+    try {
+      for (std::size_t task = next++; task < tasks && !team.stop_requested(); task = next++) work(thread, task, poller);
+    } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the task in hand stays unfinished
+    }
+    poller.report();
+  };
   std::mutex mutex;
   std::exception_ptr failure;
   const auto guarded = [&](const auto& action) {
@@ -191,11 +201,12 @@ void run_team(int threads, const std::stop_token& stop, const std::function<void
       team.request_stop();
     }
   };
-  const auto member = [&](int index) { guarded([&] { work(index, team.get_token()); }); };
+  const auto member = [&](int thread) { guarded([&] { draw_tasks(thread); }); };
   {
     std::vector<std::jthread> others;
     guarded([&] {
-      for (int index = 1; index < threads; ++index) others.emplace_back(member, index);
+      for (int thread = 1; thread < threads && std::cmp_less(thread, tasks); ++thread)
+        others.emplace_back(member, thread);
     });
     member(0);
   }

@@ -7,6 +7,10 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <utility>
+
+#include "core/clock.hpp"
+#include "core/engine.hpp"
 
 namespace nqueens {
 
@@ -47,8 +51,48 @@ struct Load {
 /// `computes` says that the measured work never waits, so that it should have had a CPU all the time.
 bool is_disturbed(const Load& load, bool computes);
 
-/// Calls `work(index, stop)` for each index below `threads`, each on its own thread (0 on the caller's), and waits.
-/// The token given to `work` fires with `stop`, and when a call throws. The first exception is rethrown.
-void run_team(int threads, const std::stop_token& stop, const std::function<void(int, const std::stop_token&)>& work);
+/// Thrown to unwind a thread's work when a stop is requested.
+struct Stopped {};
+
+/// Polls for a stop and reports one thread's progress, seldom enough that many threads can share one scheduler.
+class ProgressPoller {
+ public:
+  explicit ProgressPoller(Control control = {}) : control_(std::move(control)) {}
+
+  /// Call after every few milliseconds of work, or sooner. Throws Stopped.
+  void poll() {
+    if (++polls_ % kPollsPerLook == 0) add(0);
+  }
+
+  /// Notes the cost of finished work. Throws Stopped.
+  void add(double cost) {
+    unreported_ += cost;
+    if (control_.stop.stop_requested()) throw Stopped{};
+    if (since_report_.seconds() >= kReportSeconds) report();
+  }
+
+  void report() {
+    since_report_ = {};
+    control_.advance(std::exchange(unreported_, 0));
+  }
+
+  /// For a search that watches for a stop by itself.
+  [[nodiscard]] const std::stop_token& stop() const { return control_.stop; }
+
+ private:
+  static constexpr unsigned kPollsPerLook = 64;
+  static constexpr double kReportSeconds = 0.02;
+
+  Control control_;
+  unsigned polls_ = 0;
+  double unreported_ = 0;
+  Stopwatch since_report_;
+};
+
+/// Calls `work(thread, task, poller)` for each task below `tasks`, and waits. Up to `threads` threads, of which 0 is
+/// the caller's, draw the tasks in order from one counter. A thread ends when its work throws Stopped. Any other
+/// exception stops all threads, as `control.stop` does, and the first is rethrown.
+void run_tasks(int threads, std::size_t tasks, const Control& control,
+               const std::function<void(int, std::size_t, ProgressPoller&)>& work);
 
 }  // namespace nqueens

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <set>
 #include <vector>
@@ -145,17 +144,13 @@ class TurnEngine final : public Engine {
   BatchResult run(std::span<const Unit> units, const Control& control) override {
     BatchResult result;
     result.values.resize(units.size());
-    std::atomic<std::size_t> next = 0;
-    run_team(static_cast<int>(std::clamp<std::size_t>(units.size(), 1, threads_)), control.stop,
-             [&](int /*thread*/, const std::stop_token& stop) {
-               for (std::size_t index = next++; index < units.size(); index = next++) {
-                 const Start& start = starts_.at(units[index].id);
-                 const std::uint64_t completions = count_completions(board_, start.taken, stop);
-                 if (stop.stop_requested()) return;
-                 result.values[index] = Count(completions) * start.weight;
-                 control.advance(units[index].cost);
-               }
-             });
+    run_tasks(threads_, units.size(), control, [&](int /*thread*/, std::size_t index, ProgressPoller& poller) {
+      const Start& start = starts_.at(units[index].id);
+      const std::uint64_t completions = count_completions(board_, start.taken, poller.stop());
+      if (poller.stop().stop_requested()) return;
+      result.values[index] = Count(completions) * start.weight;
+      control.advance(units[index].cost);
+    });
     return result;
   }
 

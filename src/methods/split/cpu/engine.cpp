@@ -2,7 +2,6 @@
 // end.
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -214,22 +213,13 @@ class CpuEngine final : public Engine {
   BatchResult run(std::span<const Unit> units, const Control& control) override {
     const Stopwatch stopwatch;
     std::vector<Task> tasks = cut(units);
-    std::atomic<std::size_t> next = 0;
-    const auto threads = static_cast<int>(std::clamp<std::size_t>(tasks.size(), 1, threads_));
-    run_team(threads, control.stop, [&](int thread, const std::stop_token& stop) {
+    run_tasks(threads_, tasks.size(), control, [&](int thread, std::size_t index, ProgressPoller& poller) {
       std::unique_ptr<Evaluator>& evaluator = evaluators_[thread];
       if (!evaluator) {
         evaluator = std::make_unique<Evaluator>(settings_, caches_, bytes_per_thread(settings_.memory, threads_));
       }
-      ProgressPoller poller(stop, std::ref(control.advance));
-      try {
-        for (std::size_t index = next++; index < tasks.size() && !stop.stop_requested(); index = next++) {
-          Task& task = tasks[index];
-          task.value = compute(task, units[task.unit].id, *evaluator, poller);
-        }
-      } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the task in hand stays without a value
-      }
-      poller.report();
+      Task& task = tasks[index];
+      task.value = compute(task, units[task.unit].id, *evaluator, poller);
     });
     BatchResult result = collect(tasks, units.size());
     result.times.kernel = stopwatch.seconds();
@@ -385,24 +375,19 @@ std::optional<Forecast> forecast_on_cpu(const Job& job, const Settings& settings
 
   // A piece finds nothing in the caches, so it is timed and modelled without any.
   SharedCaches caches(job.board, weighting_of(n, part_of(job)), 0, false);
-  std::atomic<std::uint64_t> next = 0;
+  std::vector<std::optional<Evaluator>> evaluators(threads);
   std::mutex mutex;
   std::vector<double> ratios;
   const Stopwatch stopwatch;
-  run_team(threads, stop, [&](int /*thread*/, const std::stop_token& team_stop) {
-    Evaluator evaluator(settings, caches, bytes_per_thread(settings.memory, threads));
-    ProgressPoller poller(team_stop, [](double) {});
-    try {
-      do {
-        const std::uint64_t index = next++;
-        const double place = modelled * std::fmod(static_cast<double>(index + 1) * std::numbers::phi, 1);
-        const double ratio = time_piece(*std::ranges::upper_bound(drawn, place, {}, &DrawnMember::running_seconds),
-                                        random_bits(index, 1), evaluator, poller);
-        const std::scoped_lock lock(mutex);
-        ratios.push_back(ratio);
-      } while (stopwatch.seconds() < seconds);
-    } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the caller's token tells
-    }
+  run_tasks(threads, SIZE_MAX, {stop}, [&](int thread, std::size_t index, ProgressPoller& poller) {
+    std::optional<Evaluator>& evaluator = evaluators[thread];
+    if (!evaluator) evaluator.emplace(settings, caches, bytes_per_thread(settings.memory, threads));
+    const double place = modelled * std::fmod(static_cast<double>(index + 1) * std::numbers::phi, 1);
+    const double ratio = time_piece(*std::ranges::upper_bound(drawn, place, {}, &DrawnMember::running_seconds),
+                                    random_bits(index, 1), *evaluator, poller);
+    const std::scoped_lock lock(mutex);
+    ratios.push_back(ratio);
+    if (stopwatch.seconds() >= seconds) throw Stopped{};
   });
   if (stop.stop_requested()) return std::nullopt;
   const double mean = std::reduce(ratios.begin(), ratios.end()) / static_cast<double>(ratios.size());
