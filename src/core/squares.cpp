@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/text.hpp"
 #include "nqueens/errors.hpp"
@@ -88,15 +87,12 @@ RowMasks squares_to_search(const Board& board) {
   return rows_match_columns(open, board.size()) ? open : RowMasks{};
 }
 
-void Remainder::place(Square queen) {
-  const Mask column = bit(queen.column);
-  for (int row = 0; row < size; ++row) {
-    const int distance = std::abs(row - queen.row);
-    open[row] &= ~(column | column << distance | column >> distance);
+int Remainder::tightest_row() const {
+  int tightest = lowest_position(rows);
+  for (Mask rest = rows; rest != 0; rest = without_lowest(rest)) {
+    if (size_of(open[lowest_position(rest)]) < size_of(open[tightest])) tightest = lowest_position(rest);
   }
-  open[queen.row] = 0;
-  rows &= ~bit(queen.row);
-  columns &= ~column;
+  return tightest;
 }
 
 double Remainder::estimate_nodes(int filled) const {

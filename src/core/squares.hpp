@@ -103,7 +103,17 @@ struct Remainder {
   Remainder(const RowMasks& squares, int n) : size(n), rows(full_mask(n)), columns(full_mask(n)), open(squares) {}
 
   /// `queen` must stand on an open square.
-  void place(Square queen);
+  void place(Square queen) {
+    rows &= ~bit(queen.row);
+    columns &= ~bit(queen.column);
+    open[queen.row] = 0;
+    for (Mask rest = rows; rest != 0; rest = without_lowest(rest)) {
+      open[lowest_position(rest)] &= ~attacked_by(queen, lowest_position(rest));
+    }
+  }
+
+  /// Of the rows without a queen, the first that has the fewest open squares. There must be such a row.
+  [[nodiscard]] int tightest_row() const;
 
   /// The queens that a plain search from the top down places, once the first `filled` rows have theirs. At least 1.
   /// It goes by the number of open squares in each row, and is good to a factor of a few.

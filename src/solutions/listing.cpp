@@ -12,81 +12,51 @@
 namespace nqueens::solutions {
 namespace {
 
-/// What is left to fill. Only the rows in `rows` have a meaning in `open`.
-struct Position {
-  RowMasks open;
+/// The squares in which some rows cross some columns.
+struct Crossing {
   Mask rows;
   Mask columns;
 };
 
-Position with_queen(const Position& position, Square queen) {
-  Position next{.rows = position.rows ^ bit(queen.row), .columns = position.columns ^ bit(queen.column)};
-  for (Mask rest = next.rows; rest != 0; rest = without_lowest(rest)) {
-    const int row = lowest_position(rest);
-    next.open[row] = position.open[row] & ~attacked_by(queen, row);
-  }
-  return next;
-}
-
-/// The row and the columns that have the fewest open squares.
-struct Bottleneck {
-  int row = 0;
+/// The row that has the fewest open squares, or a column that has still fewer and at most two.
+Crossing tightest_line(const Remainder& remainder) {
+  int tightest_row = 0;
   int row_size = kMaxSize + 1;
-  /// Entry k holds the columns with more than k open squares.
-  std::array<Mask, 3> columns_over{};
-};
-
-Bottleneck bottleneck_of(const Position& position) {
-  Bottleneck found;
-  for (Mask rest = position.rows; rest != 0; rest = without_lowest(rest)) {
-    const int row = lowest_position(rest);
-    const Mask open = position.open[row];
-    found.columns_over[2] |= found.columns_over[1] & open;
-    found.columns_over[1] |= found.columns_over[0] & open;
-    found.columns_over[0] |= open;
-    if (size_of(open) < found.row_size) {
-      found.row = row;
-      found.row_size = size_of(open);
+  std::array<Mask, 3> columns_over{};  // entry k holds the columns with more than k open squares
+  for (Mask rest = remainder.rows; rest != 0; rest = without_lowest(rest)) {
+    const Mask open = remainder.open[lowest_position(rest)];
+    columns_over[2] |= columns_over[1] & open;
+    columns_over[1] |= columns_over[0] & open;
+    columns_over[0] |= open;
+    if (size_of(open) < row_size) {
+      tightest_row = lowest_position(rest);
+      row_size = size_of(open);
     }
   }
-  return found;
-}
-
-bool search(const Position& position, const std::stop_token& stop);
-
-bool fill_row(const Position& position, int row, const std::stop_token& stop) {
-  for (Mask rest = position.open[row]; rest != 0; rest = without_lowest(rest)) {
-    if (search(with_queen(position, {.row = row, .column = lowest_position(rest)}), stop)) return true;
+  for (int size = 0; size < row_size && size < std::ssize(columns_over); ++size) {
+    const Mask scarce = remainder.columns & ~columns_over[size];
+    if (scarce != 0) return {remainder.rows, lowest_bit(scarce)};
   }
-  return false;
+  return {bit(tightest_row), remainder.columns};
 }
 
-bool fill_column(const Position& position, int column, const std::stop_token& stop) {
-  for (Mask rest = position.rows; rest != 0; rest = without_lowest(rest)) {
-    const int row = lowest_position(rest);
-    if (!contains(position.open[row], column)) continue;
-    if (search(with_queen(position, {.row = row, .column = column}), stop)) return true;
-  }
-  return false;
-}
-
-bool search(const Position& position, const std::stop_token& stop) {
-  if (position.rows == 0) return true;
-  if (stop.stop_requested()) return false;
-  const Bottleneck bottleneck = bottleneck_of(position);
-  for (int size = 0; size < bottleneck.row_size && size < std::ssize(bottleneck.columns_over); ++size) {
-    const Mask scarce = position.columns & ~bottleneck.columns_over[size];
-    if (scarce != 0) return fill_column(position, lowest_position(scarce), stop);
-  }
-  return fill_row(position, bottleneck.row, stop);
-}
-
-/// Whether queens fit on the open squares of an n by n board, one in each row. False once `stop` has fired.
+/// Whether queens fit on the open squares, one in each row that is left. False once `stop` has fired.
 ///
 /// It always branches on the most constrained row or column. A step costs far more than one of the row-by-row search,
 /// but a dead end shows many rows sooner.
-bool can_complete(const RowMasks& open, int n, const std::stop_token& stop) {
-  return search({.open = open, .rows = full_mask(n), .columns = full_mask(n)}, stop);
+bool can_complete(const Remainder& remainder, const std::stop_token& stop) {
+  if (remainder.rows == 0) return true;
+  if (stop.stop_requested()) return false;
+  const Crossing line = tightest_line(remainder);
+  for (Mask rows = line.rows; rows != 0; rows = without_lowest(rows)) {
+    const int row = lowest_position(rows);
+    for (Mask columns = remainder.open[row] & line.columns; columns != 0; columns = without_lowest(columns)) {
+      Remainder next = remainder;
+      next.place({.row = row, .column = lowest_position(columns)});
+      if (can_complete(next, stop)) return true;
+    }
+  }
+  return false;
 }
 
 // The plain recursion is too slow in two ways. On a blocked board it wanders for long
@@ -156,18 +126,17 @@ class Lister {
   Lister(int n, const Visitor& visit, const std::stop_token& stop)
       : n_(n), first_lower_row_(std::max(0, n - kLowerRows)), visit_(visit), stop_(stop), batches_(n) {}
 
-  /// The rows of `open` above `row` hold their queen alone, and the rest only what those queens leave open.
-  bool list_from(int row, const RowMasks& open) {
+  /// The rows above `row` have their queens.
+  bool list_from(int row, const Remainder& remainder) {
     if (n_ == 0) return visit_({});
-    if (row > 0 && !can_complete(open, n_, stop_)) return !stop_.stop_requested();
-    if (row == first_lower_row_) return list_lower_rows(open);
+    if (row > 0 && !can_complete(remainder, stop_)) return !stop_.stop_requested();
+    if (row == first_lower_row_) return list_lower_rows(remainder.open);
     for (int offset = 0; offset < n_; ++offset) {
       const Square queen{.row = row, .column = (first_column(row, n_) + offset) % n_};
-      if (!contains(open[row], queen.column)) continue;
+      if (!contains(remainder.open[row], queen.column)) continue;
       columns_[row] = queen.column;
-      RowMasks next = open;
-      next[row] = bit(queen.column);
-      for (int below = row + 1; below < n_; ++below) next[below] &= ~attacked_by(queen, below);
+      Remainder next = remainder;
+      next.place(queen);
       if (!list_from(row + 1, next)) return false;
     }
     return true;
@@ -235,11 +204,11 @@ bool is_first_of_orbit(Solution solution) {
 bool nqueens::list(const Board& board, const std::function<bool(Solution)>& visit, const ListOptions& options) {
   const int n = board.size();
   RowMasks open = squares_to_search(board);
-  if (!options.unique) return solutions::Lister(n, visit, options.stop).list_from(0, open);
+  if (!options.unique) return solutions::Lister(n, visit, options.stop).list_from(0, {open, n});
   solutions::require_symmetric(board);
   open[0] &= full_mask((n + 1) / 2);  // in the right half, the mirror image comes first
   const solutions::Visitor filter = [&](Solution solution) {
     return !solutions::is_first_of_orbit(solution) || visit(solution);
   };
-  return solutions::Lister(n, filter, options.stop).list_from(0, open);
+  return solutions::Lister(n, filter, options.stop).list_from(0, {open, n});
 }

@@ -38,16 +38,12 @@ constexpr double kEngineNodes = 2;
 double nodes_by_one_path(Remainder remainder, std::uint64_t seed) {
   double nodes = 0;
   for (double width = 1; remainder.rows != 0; nodes += width) {
-    int row = lowest_position(remainder.rows);
-    for (Mask rest = remainder.rows; rest != 0; rest = without_lowest(rest)) {
-      if (size_of(remainder.open[lowest_position(rest)]) < size_of(remainder.open[row])) row = lowest_position(rest);
-    }
-    Mask open = remainder.open[row];
+    const int row = remainder.tightest_row();
+    const Mask open = remainder.open[row];
     if (open == 0) break;
     width *= size_of(open);
-    for (std::uint64_t skipped = random_bits(row, seed) % size_of(open); skipped > 0; --skipped)
-      open = without_lowest(open);
-    remainder.place({row, lowest_position(open)});
+    const auto choice = static_cast<int>(random_bits(row, seed) % size_of(open));
+    remainder.place({row, lowest_position(nth_lowest_bit(open, choice))});
   }
   return nodes;
 }

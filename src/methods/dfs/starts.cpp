@@ -1,6 +1,5 @@
 // Lists the starts of a board, which are the units of a `dfs` job.
 #include <algorithm>
-#include <cstdlib>
 #include <span>
 
 #include "core/squares.hpp"
@@ -23,9 +22,7 @@ Cover normalised(Cover cover) {
 
 /// Whether both squares can hold queens: they are the same square, or do not attack each other.
 bool compatible(Square one, Square other) {
-  const int rows = std::abs(one.row - other.row);
-  const int columns = std::abs(one.column - other.column);
-  return one == other || (rows != 0 && columns != 0 && rows != columns);
+  return one == other || (one.row != other.row && !contains(attacked_by(one, other.row), other.column));
 }
 
 /// The size of the cover's orbit, or 0 if the cover is not the least of that orbit.
@@ -87,11 +84,7 @@ void append_children(const Start& start, const RowMasks& open, int n, std::vecto
     children.push_back(start);
     return;
   }
-  int tightest = lowest_position(remainder.rows);
-  for (Mask rest = remainder.rows; rest != 0; rest = without_lowest(rest)) {
-    const int row = lowest_position(rest);
-    if (size_of(remainder.open[row]) < size_of(remainder.open[tightest])) tightest = row;
-  }
+  const int tightest = remainder.tightest_row();
   for (Mask rest = remainder.open[tightest]; rest != 0; rest = without_lowest(rest)) {
     children.emplace_back(start).queens.push_back({tightest, lowest_position(rest)});
   }
