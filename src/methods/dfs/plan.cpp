@@ -23,12 +23,6 @@ void place_forced_queens(Remainder& remainder) {
   }
 }
 
-/// The next row to fill when only the last `left` of `rows` are unfilled.
-int row_at(Mask rows, int left) {
-  while (size_of(rows) > left) rows = without_lowest(rows);
-  return lowest_position(rows);
-}
-
 void describe_rows(const Remainder& remainder, Plan& plan) {
   const int margin = margin_of(remainder.size);
   int above = 0;
@@ -93,7 +87,8 @@ Plan Planner::plan(const Start& start) const {
   plan.thread_rows = std::min(rows, std::clamp(n_ - depth_, 1, kMaxThreadRows));
   plan.steps_per_triple = kStepsPerNode * best.estimate_nodes(rows - plan.thread_rows);
   if (plan.thread_rows > 1) {
-    const int next_row = row_at(best.rows, std::min(plan.thread_rows, kRowsWithinMargins) - 1);
+    const int filled = rows - std::min(plan.thread_rows, kRowsWithinMargins) + 1;
+    const int next_row = lowest_position(nth_lowest_bit(best.rows, filled));
     plan.diagonals = diagonals_at(next_row, start, orientation, n_);
   }
   return plan;
@@ -144,20 +139,15 @@ std::size_t Expansion::fill(std::span<Triple> triples) {
 }
 
 double Expansion::take_progress() {
-  const double before = std::exchange(progress_taken_, std::max(progress_taken_, progress()));
-  return progress_taken_ - before;
-}
-
-double Expansion::progress() const {
-  if (done()) return 1;
-  double finished = 0;
+  double finished = done() ? 1 : 0;
   double share = 1;
   for (int rows = root_rows_; rows >= rows_ && all_candidates_[rows] != 0; --rows) {
     const int in_hand = rows > rows_ ? 1 : 0;
     share /= size_of(all_candidates_[rows]);
     finished += share * (size_of(all_candidates_[rows] ^ stack_[rows].candidates) - in_hand);
   }
-  return finished;
+  const double before = std::exchange(progress_taken_, std::max(progress_taken_, finished));
+  return progress_taken_ - before;
 }
 
 }  // namespace nqueens::dfs

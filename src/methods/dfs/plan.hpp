@@ -68,7 +68,6 @@ class Expansion {
 
  private:
   void descend(const Triple& triple);
-  [[nodiscard]] double progress() const;
 
   const Plan* plan_;
   Thinning* thinning_;

@@ -60,6 +60,8 @@ HWY_INLINE std::size_t keep_living(const Frames& frames, FrameList& list, std::s
   return position + compress.count();
 }
 
+/// Tries one candidate of each of the last `count` frames of `parents`, and drops those that have no more. Appends
+/// the children that have candidates to `children`.
 void step_frames(FrameList& parents, std::size_t count, const Row& next_row, FrameList& children) {
   const MaskTag tag;
   const Row row = next_row;  // a copy, which the stores cannot alias
@@ -87,10 +89,6 @@ HWY_AFTER_NAMESPACE();
 namespace nqueens::dfs {
 
 HWY_EXPORT(step_frames);
-
-void step_frames(FrameList& parents, std::size_t count, const Row& row, FrameList& children) {
-  HWY_DYNAMIC_DISPATCH(step_frames)(parents, count, row, children);
-}
 
 namespace {
 
@@ -138,7 +136,7 @@ void CpuSearch::drain(const Plan& plan, int rows, std::size_t down_to, SearchCou
   while (frames.size > down_to) {
     if (rows == 2) return finish_frames(frames, plan.rows[1], counts);
     const std::size_t count = std::min(frames.size, FrameList::kPass);
-    step_frames(frames, count, plan.rows[rows - 1], stack_[rows - 1]);
+    HWY_DYNAMIC_DISPATCH(step_frames)(frames, count, plan.rows[rows - 1], stack_[rows - 1]);
     counts.nodes += count;
     drain(plan, rows - 1, FrameList::kPass / 2, counts);
   }

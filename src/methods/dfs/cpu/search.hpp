@@ -28,10 +28,6 @@ struct FrameList {
   std::size_t size = 0;
 };
 
-/// Tries one candidate of each of the last `count` frames of `parents`, and drops those that have no more. `row` is the
-/// next row. Appends the children that have candidates to `children`.
-void step_frames(FrameList& parents, std::size_t count, const Row& row, FrameList& children);
-
 struct SearchCounts {
   std::uint64_t completions = 0;
   std::uint64_t nodes = 0;
