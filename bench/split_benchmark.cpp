@@ -44,8 +44,7 @@ bool has_vectors(benchmark::State& state) {
 /// Items are leaves.
 void search(benchmark::State& state, Mask rows) {
   Workload work(rows);
-  SliceSearch search;
-  for ([[maybe_unused]] auto round : state) search.fill(work.request(), work.poller);
+  for ([[maybe_unused]] auto round : state) fill_by_search(work.request(), work.poller);
   work.report_leaves(state);
 }
 BENCHMARK_CAPTURE(search, 12_queens, kEvenShare)->Unit(benchmark::kMillisecond);

@@ -31,7 +31,7 @@ struct Sample {
 
   BatchTable searched(std::size_t index) {
     BatchTable table;
-    SliceSearch().fill(batch.request(plan.tables()[index], table), poller);
+    fill_by_search(batch.request(plan.tables()[index], table), poller);
     return table;
   }
 
@@ -263,7 +263,7 @@ class Cache : public testing::Test {
     return list != nullptr;
   }
 
-  ListCache<int, int> cache_{100};
+  ListCache<int> cache_{100};
   int made_ = 0;
 };
 

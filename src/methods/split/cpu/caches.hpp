@@ -99,7 +99,7 @@ class Charge {
 /// A list is cached only once the parts of it that callers built for themselves add up to a whole list, and it evicts
 /// only lists not used since its own previous use. Plain LRU would never hit when a ring's lists slightly exceed the
 /// capacity, as every batch cycles through them. The lock is taken once per table, and never held while building.
-template <typename Key, typename List>
+template <typename List>
 class ListCache {
  public:
   using Found = std::shared_ptr<const List>;
@@ -110,7 +110,7 @@ class ListCache {
 
   /// Returns the cached list, or null if the caller should build the part that it needs, which is the fraction `share`.
   /// To cache a list of about `bytes`, one thread calls `make` while the others wait.
-  Found find(const Key& key, double share, std::size_t bytes, const Make& make) {
+  Found find(std::uint64_t key, double share, std::size_t bytes, const Make& make) {
     if (bytes > capacity_) return nullptr;
     std::unique_lock lock(mutex_);
     Entry& entry = entries_[key];
@@ -175,22 +175,13 @@ class ListCache {
   std::atomic<std::size_t> held_ = 0;
   std::mutex mutex_;
   std::uint64_t uses_ = 0;
-  std::unordered_map<Key, Entry> entries_;
+  std::unordered_map<std::uint64_t, Entry> entries_;
   /// Least recently used first.
   std::list<Entry*> stored_;
 };
 
-/// Packs all that a class's groups depend on: the number of columns, and each row's offset from the first in six bits.
-using GroupsKey = std::uint64_t;
-
-/// The suffix lists of all prefixes of a second class, in the order of for_each_prefix. The cache key is the class's
-/// rows and the join's shape.
+/// The suffix lists of all prefixes of a second class, in the order of for_each_prefix.
 using SuffixLists = std::vector<std::vector<Line>>;
-using SuffixListsKey = std::uint64_t;
-
-constexpr SuffixListsKey key_of_suffix_lists(Mask rows, const JoinShape& shape) {
-  return SuffixListsKey{rows} << 8 | shape.second_depth << 1 | static_cast<int>(shape.layout);
-}
 
 struct SharedCaches {
   /// `whole` says whether the job is a whole count.
@@ -203,8 +194,8 @@ struct SharedCaches {
   const VectorLoops& loops = vector_loops();
   const ColumnSets sets;
   const TableModel model;
-  ListCache<GroupsKey, Groups> groups;
-  ListCache<SuffixListsKey, SuffixLists> suffix_lists;
+  ListCache<Groups> groups;
+  ListCache<SuffixLists> suffix_lists;
 };
 
 /// Fills a table by the join of join.cpp, and keeps its buffers for the next. JoinShape::suits must hold for the

@@ -168,7 +168,7 @@ class Evaluator {
     if (choice.join) {
       join_(request, *choice.join, poller);
     } else {
-      search_.fill(request, poller);
+      fill_by_search(request, poller);
     }
   }
 
@@ -182,7 +182,6 @@ class Evaluator {
   std::size_t bytes_;
   std::map<TableSize, FillChoice> choices_;
   SliceBatch batch_;
-  SliceSearch search_;
   Join join_;
   /// By position in the plan: the tables that are filled and still needed.
   std::array<std::unique_ptr<BatchTable>, Plan::kMaxTables> tables_;

@@ -22,11 +22,6 @@
 namespace nqueens::split {
 namespace {
 
-/// The codes of a sparse suffix list. The last few are kNoPlacement.
-inline std::span<const Code> codes_of_suffixes(std::span<const Line> suffixes) {
-  return {reinterpret_cast<const Code*>(suffixes.data()), suffixes.size_bytes() / sizeof(Code)};
-}
-
 constexpr Cell kNoCell = std::numeric_limits<Cell>::max();
 
 /// Builds groups on demand. The group of i columns fills the first i rows, and is made by vector filters from the
@@ -88,7 +83,10 @@ class ClassLister {
     attacks_[0] = Attack::of_closed(coded);
     has_closed_ = std::ranges::any_of(coded, &ClassRow::closed);
     maker_.start(coded, squares.columns);
-    stored_ = find_groups(coded, squares.columns, TableModel::share_of_groups(squares, depth, sets.size()));
+    // Each set needs a group for every choice of the prefix's columns, which may be only a share of all groups.
+    const double needed = static_cast<double>(sets.size()) * PlacementModel::sets_of(squares.queens, depth);
+    const double all = PlacementModel::sets_of(squares.columns, squares.queens - depth);
+    stored_ = find_groups(coded, squares.columns, std::min(1.0, needed / all));
   }
 
   /// Call for every prefix, in the order of for_each_prefix.
@@ -133,7 +131,8 @@ class ClassLister {
     constexpr std::size_t kMostBytes = std::size_t{2} << 20;
     const std::size_t bytes = caches_.model.group_bytes(columns, static_cast<int>(rows.size()));
     if (bytes > kMostBytes) return nullptr;
-    GroupsKey key = columns;
+    // The groups depend only on the number of columns, and on each row's offset from the first.
+    std::uint64_t key = columns;
     for (const ClassRow row : rows) key = key << 6 | (kMaxSize + row.rising - rows[0].rising);
     return caches_.groups.find(key, share, bytes, [&](Groups& groups, Charge& charge) {
       std::vector<Mask> sets;
@@ -392,8 +391,8 @@ class SliceJoin {
       return fits;
     };
     const double share = static_cast<double>(request.wanted) / static_cast<double>(request.cells.size());
-    return caches_.suffix_lists.find(key_of_suffix_lists(second.row_set, shape), share,
-                                     caches_.model.suffix_bytes(second.queens, shape), make);
+    const auto key = std::uint64_t{second.row_set} << 8 | shape.second_depth << 1 | static_cast<int>(shape.layout);
+    return caches_.suffix_lists.find(key, share, caches_.model.suffix_bytes(second.queens, shape), make);
   }
 
   const Lookup* lookups_of(std::span<const Code> codes) {
@@ -436,7 +435,8 @@ class SliceJoin {
 
   void join_sparse(const TableRequest& request, const Prefix& prefix, std::span<const Line> suffixes,
                    ProgressPoller& poller) {
-    const std::span<const Code> all = codes_of_suffixes(suffixes);
+    // The last few codes are kNoPlacement.
+    const std::span all(reinterpret_cast<const Code*>(suffixes.data()), suffixes.size_bytes() / sizeof(Code));
     const auto is_wanted = [&](Code code) {
       return code != kNoPlacement &&
              sparse_second_.offsets[prefix.columns | columns_of(code, sparse_second_.rows.size())] <

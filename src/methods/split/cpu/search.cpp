@@ -1,5 +1,6 @@
 // Fills a table by a plain search, which shares no code with the join.
 #include <algorithm>
+#include <vector>
 
 #include "methods/split/cpu/table.hpp"
 
@@ -53,12 +54,12 @@ void search_slice(const ClassPair& classes, Mask odd_columns, Mask even_columns,
 
 }  // namespace
 
-void SliceSearch::fill(const TableRequest& request, ProgressPoller& poller) {
+void fill_by_search(const TableRequest& request, ProgressPoller& poller) {
   const Mask all = full_mask(request.classes.second.columns);
-  tallies_.resize(std::size_t{all} + 1);
-  Tally* const tallies = tallies_.data();
+  std::vector<Tally> by_unused_columns(std::size_t{all} + 1);
+  Tally* const tallies = by_unused_columns.data();
   for (std::size_t slice = 0; slice < request.slices.size(); ++slice) {
-    std::ranges::fill(tallies_, 0);
+    std::ranges::fill(by_unused_columns, 0);
     search_slice(request.classes, request.slices[slice], all, poller,
                  [tallies](Mask free) { tallies[free] += tallies[free] != kFull ? 1 : 0; });
     for (std::size_t cell = 0; cell < request.wanted; ++cell) {

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <limits>
 #include <span>
-#include <vector>
 
 #include "core/machine.hpp"
 #include "core/mask.hpp"
@@ -39,14 +38,7 @@ struct TableRequest {
 };
 
 /// Fills a table by a scalar search of each slice. It beats the join when too few slices share the cost of listing.
-class SliceSearch {
- public:
-  void fill(const TableRequest& request, ProgressPoller& poller);
-
- private:
-  /// Indexed by the set of even columns that a placement does not use.
-  std::vector<Tally> tallies_;
-};
+void fill_by_search(const TableRequest& request, ProgressPoller& poller);
 
 /// The exact count of one slice and cell. It counts by ones, so 64 bits cannot overflow in any feasible time.
 std::uint64_t count_cell(const ClassPair& classes, Mask odd_columns, Mask even_columns, ProgressPoller& poller);

@@ -168,12 +168,15 @@ FillChoice TableModel::choose(const TableSize& size, Filling filling, std::size_
   const FillTimes times(placements_.n(), size);
   FillChoice best = {.seconds = 1e-9 * times.search()};
   if (filling == Filling::kSearch) return best;
+  // Mirror images share their suffix lists, and the classes of two or three sizes fill the cache between them.
+  const double classes = PlacementModel::sets_of(placements_.even_columns(), size.second_queens);
   for (const Layout layout : {Layout::kDense, Layout::kSparse}) {
     for (int first_depth = 0; first_depth < size.first_queens; ++first_depth) {
       for (int second_depth = 0; second_depth < size.second_queens; ++second_depth) {
         const JoinShape shape = {layout, first_depth, second_depth};
         if (!shape.suits(size.first_queens, size.second_queens)) continue;
-        const FillTimes::Cost cost = times.join(shape, keeps_suffix_lists(size.second_queens, shape));
+        const bool kept = classes * static_cast<double>(suffix_bytes(size.second_queens, shape)) < cache_bytes_;
+        const FillTimes::Cost cost = times.join(shape, kept);
         const double seconds = 1e-9 * cost.nanoseconds;
         const bool better = seconds < best.seconds || (filling == Filling::kJoin && !best.join);
         if (better && cost.bytes <= static_cast<double>(bytes)) best = {shape, seconds};
@@ -203,17 +206,6 @@ std::size_t TableModel::suffix_bytes(int queens, const JoinShape& shape) const {
 std::size_t TableModel::group_bytes(int columns, int rows) const {
   return Groups::bytes_for(columns, static_cast<std::size_t>(PlacementModel::sets_of(columns, rows)),
                            static_cast<std::size_t>(placements_.placements(columns, rows)));
-}
-
-double TableModel::share_of_groups(const SquareClass& squares, int depth, std::size_t sets) {
-  const double subsets = static_cast<double>(sets) * PlacementModel::sets_of(squares.queens, depth);
-  return std::min(1.0, subsets / PlacementModel::sets_of(squares.columns, squares.queens - depth));
-}
-
-bool TableModel::keeps_suffix_lists(int queens, const JoinShape& shape) const {
-  // Mirror images share, and the classes of two or three sizes fill the cache between them.
-  const double classes = PlacementModel::sets_of(placements_.even_columns(), queens);
-  return classes * static_cast<double>(suffix_bytes(queens, shape)) < cache_bytes_;
 }
 
 CostModel cpu_costs(const Job& job) {

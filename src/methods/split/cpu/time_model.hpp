@@ -68,12 +68,8 @@ class TableModel {
   [[nodiscard]] std::size_t suffix_bytes(int queens, const JoinShape& shape) const;
   /// The memory for all groups of a class with this many coded rows.
   [[nodiscard]] std::size_t group_bytes(int columns, int rows) const;
-  /// The part of those groups that a class needs, given the number of its column sets and the depth of its prefixes.
-  [[nodiscard]] static double share_of_groups(const SquareClass& squares, int depth, std::size_t sets);
 
  private:
-  [[nodiscard]] bool keeps_suffix_lists(int queens, const JoinShape& shape) const;
-
   PlacementModel placements_;
   double cache_bytes_;
 };
