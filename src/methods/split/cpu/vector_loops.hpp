@@ -67,7 +67,7 @@ struct FilterStep {
   Mask kept = 0;
 };
 
-/// A block (see pair_tables-inl.hpp) has a bit per placement, and an *octet* is eight of those bits: one byte of each
+/// A block (see joins-inl.hpp) has a bit per placement, and an *octet* is eight of those bits: one byte of each
 /// line. In a dense join an octet's placements all belong to one cell. The padding for that wastes up to a third of the
 /// bits, but units of four bits would gain 6% at most.
 inline constexpr std::size_t kOctetBits = 8;
