@@ -99,7 +99,7 @@ CostModel::CostModel(const Job& job, const TablePrice& price)
     Size& size = sizes_[odd];
     std::ranges::sort(size.keys);
     const int fuller = std::max(2 * odd + n % 2, n - 2 * odd - n % 2);
-    if (size.keys.empty() || 2 * widest_spread(fuller, n) < least_spread(fuller)) continue;
+    if (size.keys.empty() || !may_fit_any(fuller, n)) continue;
     const std::size_t slices = size.keys.size();
     const std::size_t cells = static_cast<std::size_t>(PlacementModel::sets_of((n + 1) / 2, odd + n % 2));
     const std::array<TableSize, 2> colours = {TableSize{odd, odd + n % 2, slices, cells},

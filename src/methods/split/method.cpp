@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,16 @@
 
 namespace nqueens::split {
 namespace {
+
+/// The row sets that have `top` above their `low` lowest bits, and pass a test.
+std::vector<Mask> row_sets_under(std::uint64_t top, int low, const auto& passes) {
+  std::vector<Mask> row_sets;
+  for (Mask ending = 0; ending < bit(low); ++ending) {
+    const Mask rows = static_cast<Mask>(top) << low | ending;
+    if (passes(rows)) row_sets.push_back(rows);
+  }
+  return row_sets;
+}
 
 // The units of `split-board`, for a board with given queens or blocked squares. Ledgers store them, so they never
 // change.
@@ -51,19 +62,6 @@ std::vector<Unit> list_board_units(const Board& board, const CostModel& model) {
     units.push_back({unit, cost_of_sets(rules, model, unit << low, full_mask(low), kDraws)});
   }
   return units;
-}
-
-/// The row sets whose values add up to a unit. There may be none.
-std::vector<Mask> rows_of_board_unit(const Board& board, UnitId unit) {
-  std::vector<Mask> row_sets;
-  if (is_hopeless(board)) return row_sets;
-  const BoardRules rules(board);
-  const int low = low_rows(rules.n);
-  for (Mask ending = 0; ending < bit(low); ++ending) {
-    const Mask rows = static_cast<Mask>(unit) << low | ending;
-    if (rules.rows_factor(rows) != 0) row_sets.push_back(rows);
-  }
-  return row_sets;
 }
 
 struct Variant {
@@ -199,11 +197,8 @@ Job make_part_job(int n, Part part, std::span<const Mask> items, bool transposed
   if (variant == kVariants.end()) throw InputError("a plain count has no weights, and so no transposed form");
   Job job{Board(n), std::string(variant->scheme)};
   for (const Mask rows : items) check_item(n, part, rows);
-  std::vector<Mask> sorted(items.begin(), items.end());
-  std::ranges::sort(sorted);
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   const CostModel model(job);
-  for (const Mask rows : sorted) job.units.push_back({rows, model.cost(rows)});
+  for (const Mask rows : std::set(items.begin(), items.end())) job.units.push_back({rows, model.cost(rows)});
   return job;
 }
 
@@ -214,13 +209,7 @@ std::vector<Mask> rows_of_chunk(int n, std::uint64_t chunk) {
   if (chunk >= bit(kChunkBits)) {
     throw InputError(fmt::format("there is no chunk {}; chunks run from 0 to {}", chunk, full_mask(kChunkBits)));
   }
-  const int shift = n - kChunkBits;
-  std::vector<Mask> row_sets;
-  for (Mask ending = 0; ending < bit(shift); ++ending) {
-    const Mask rows = static_cast<Mask>(chunk) << shift | ending;
-    if (is_canonical(rows, n)) row_sets.push_back(rows);
-  }
-  return row_sets;
+  return row_sets_under(chunk, n - kChunkBits, [n](Mask rows) { return is_canonical(rows, n); });
 }
 
 bool is_whole(const Job& job) { return variant_of(job).whole; }
@@ -232,9 +221,15 @@ Part part_of(const Job& job) {
 }
 
 std::vector<Mask> items_of_unit(const Job& job, UnitId unit) {
-  if (job.scheme == kBoardScheme) return rows_of_board_unit(job.board, unit);
-  if (is_whole(job)) return rings_of_unit(job.board.size(), unit);
-  return {static_cast<Mask>(unit)};
+  const int n = job.board.size();
+  if (!is_whole(job)) return {static_cast<Mask>(unit)};
+  if (job.scheme == kBoardScheme) {
+    if (is_hopeless(job.board)) return {};
+    const BoardRules rules(job.board);
+    return row_sets_under(unit, low_rows(n), [&](Mask rows) { return rules.rows_factor(rows) != 0; });
+  }
+  if (unit > full_mask(n - unit_shift(n))) return {};
+  return row_sets_under(unit, unit_shift(n), [n](Mask rows) { return is_ring_name(rows, n); });
 }
 
 const CountingMethod& method() {

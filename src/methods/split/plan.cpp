@@ -3,36 +3,6 @@
 namespace nqueens::split {
 namespace {
 
-/// Adds members to a plan, and the tables that it lacks for them.
-class PlanBuilder {
- public:
-  PlanBuilder(Plan& plan, bool share_tables) : plan_(plan), share_tables_(share_tables) {}
-
-  void add(Mask rows) {
-    const auto known = std::span(members_).first(plan_.member_count);
-    if (std::ranges::find(known, rows) != known.end()) return;
-    members_[plan_.member_count] = rows;
-    plan_.member_slots[plan_.member_count++] = {.white = place({Colour::kWhite, rows}),
-                                                .black = place({Colour::kBlack, complement(rows, plan_.weights.n)})};
-  }
-
- private:
-  std::uint8_t place(Table table) {
-    const std::uint64_t key = shape_of(table.rows) << 1 | static_cast<std::uint64_t>(table.colour);
-    for (int index = share_tables_ ? plan_.table_count : 0; index-- > 0;) {
-      if (keys_[index] == key) return index;
-    }
-    keys_[plan_.table_count] = key;
-    plan_.table_slots[plan_.table_count] = table;
-    return plan_.table_count++;
-  }
-
-  Plan& plan_;
-  bool share_tables_;
-  std::array<Mask, Plan::kMaxMembers> members_{};
-  std::array<std::uint64_t, Plan::kMaxTables> keys_{};
-};
-
 ForcedLines forced_rows_of(const RowMasks& open, int n) {
   ForcedLines forced;
   for (int row = 0; row < n; ++row) {
@@ -51,15 +21,33 @@ Plan make_plan(int n, Part part, Mask rows, bool share_tables, Coverage coverage
   Plan plan{.weights = {n, weighting, coverage, rank_of(weighting, rows, n)}, .slice_size = size_of(odd_part(rows))};
   if (!is_balanced(rows, n)) return plan;
   plan.may_mirror = n % 2 == 0 && (coverage == Coverage::kFirst || coverage == Coverage::kTransposed);
-  PlanBuilder builder(plan, share_tables);
+
+  std::array<std::uint64_t, Plan::kMaxTables> keys{};
+  const auto place = [&](Table table) -> std::uint8_t {
+    const std::uint64_t key = shape_of(table.rows) << 1 | static_cast<std::uint64_t>(table.colour);
+    for (int index = share_tables ? plan.table_count : 0; index-- > 0;) {
+      if (keys[index] == key) return index;
+    }
+    keys[plan.table_count] = key;
+    plan.table_slots[plan.table_count] = table;
+    return plan.table_count++;
+  };
+  std::array<Mask, Plan::kMaxMembers> members{};
+  const auto add_member = [&](Mask member) {
+    if (std::count(members.begin(), members.begin() + plan.member_count, member) != 0) return;
+    members[plan.member_count] = member;
+    plan.member_slots[plan.member_count++] = {.white = place({Colour::kWhite, member}),
+                                              .black = place({Colour::kBlack, complement(member, n)})};
+  };
+
   if (weighting != Weighting::kRingRank) {
-    builder.add(rows);
+    add_member(rows);
     plan.multiplier = weighting == Weighting::kNone ? 1 : orbit_size(rows, n);
     return plan;
   }
   // The two reflections in turn reach every r -> 2k + r and r -> 2k - r, and each keeps one colour's table.
   for (int step = 0; step < n; ++step) {
-    builder.add(rows);
+    add_member(rows);
     rows = step % 2 == 0 ? twin_of(rows, n) : negated(rows, n);
   }
   plan.multiplier = ring_size(rows, n) / plan.member_count;

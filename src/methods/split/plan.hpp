@@ -99,7 +99,7 @@ bool is_transposed(const Job& job);
 /// Whether it is from make_job.
 bool is_whole(const Job& job);
 
-/// The row sets whose values add up to a unit of such a job.
+/// The row sets whose values add up to a unit of such a job. There may be none.
 std::vector<Mask> items_of_unit(const Job& job, UnitId unit);
 
 /// Whether `rows`, which has no bit past n, is balanced and the smallest of its ring.

@@ -1,10 +1,10 @@
 // Rings: their names, their sizes, and the units of a whole count that hold them.
 #include <bit>
+#include <map>
 #include <vector>
 
 #include "core/row_sets.hpp"
 #include "methods/split/plan.hpp"
-#include "methods/split/split.hpp"
 
 namespace nqueens::split {
 namespace {
@@ -44,28 +44,6 @@ bool opens_with_longest_run(Mask prefix, int bits) {
   return repeats == 0;
 }
 
-/// All values of a name's low `bits` bits, grouped by imbalance. Each group is sorted by descending bit-reversed value.
-class Endings {
- public:
-  explicit Endings(int bits) : bits_(bits), groups_(2 * bits + 1) {
-    for (Mask reverse = bit(bits); reverse-- > 0;) {
-      const Mask ending = reversed(reverse, bits);
-      groups_[imbalance(ending) + bits].push_back(ending);
-    }
-  }
-
-  /// The endings that make `start | ending` balanced.
-  [[nodiscard]] std::span<const Mask> balancing(Mask start, int n) const {
-    const int needed = n % 2 - imbalance(start);
-    if (needed < -bits_ || needed > bits_) return {};
-    return groups_[needed + bits_];
-  }
-
- private:
-  int bits_;
-  std::vector<std::vector<Mask>> groups_;
-};
-
 }  // namespace
 
 bool is_ring_name(Mask rows, int n) { return is_balanced(rows, n) && is_least_of_ring(rows, n); }
@@ -83,25 +61,19 @@ int ring_size(Mask rows, int n) {
   return 4 * n / fixing;
 }
 
-std::vector<Mask> rings_of_unit(int n, UnitId unit) {
-  const int shift = unit_shift(n);
-  std::vector<Mask> names;
-  if (unit > full_mask(n - shift)) return names;
-  for (Mask ending = 0; ending < bit(shift); ++ending) {
-    const Mask rows = static_cast<Mask>(unit) << shift | ending;
-    if (is_ring_name(rows, n)) names.push_back(rows);
-  }
-  return names;
-}
-
 void survey_units(int n, const std::function<void(UnitId, int, std::span<const Mask>)>& visit) {
   const int shift = unit_shift(n);
-  const Endings endings(shift);
+  // All values of a name's low bits, by their imbalance. Each list is sorted by descending bit-reversed value.
+  std::map<int, std::vector<Mask>> endings;
+  for (Mask reverse = bit(shift); reverse-- > 0;) {
+    const Mask ending = reversed(reverse, shift);
+    endings[imbalance(ending)].push_back(ending);
+  }
   std::vector<Mask> sample;
   for (Mask unit = 0; unit <= full_mask(n - shift); ++unit) {
     if (n % 2 == 0 && !opens_with_longest_run(unit, n - shift)) continue;
     const Mask start = unit << shift;
-    const std::span<const Mask> balanced = endings.balancing(start, n);
+    const std::span<const Mask> balanced = endings[n % 2 - imbalance(start)];
     const auto is_name = [&](Mask ending) { return is_least_of_ring(start | ending, n); };
     std::size_t rings = 0;
     sample.clear();

@@ -66,9 +66,6 @@ static_assert(kChunks == 1 << kChunkBits);
 /// The canonical row sets whose terms add up to a chunk. Throws InputError if there is no such chunk.
 std::vector<Mask> rows_of_chunk(int n, std::uint64_t chunk);
 
-/// The names of the rings that add up to a unit of make_job(n).
-std::vector<Mask> rings_of_unit(int n, UnitId unit);
-
 std::unique_ptr<Engine> make_cpu_engine(const Job& job, const Settings& settings, int threads);
 
 /// See CountingMethod::forecast_on_cpu.
