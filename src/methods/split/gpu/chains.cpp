@@ -346,9 +346,7 @@ ChainMaker::ChainMaker(const Job& job, bool share_tables, const Tuning& tuning, 
 std::vector<Group> ChainMaker::groups_of(UnitId unit) const {
   const std::vector<Mask> items = split::items_of_unit(job_, unit);
   if (share_tables_ && items.size() > 1 && !split::has_rings(job_.board)) return group_row_sets(items, rules_, costs_);
-  std::vector<Group> groups(items.size());
-  std::ranges::transform(items, groups.begin(), [](Mask rows) { return Group{rows}; });
-  return groups;
+  return {items.begin(), items.end()};
 }
 
 std::vector<Chain> ChainMaker::chains_of(const Group& group) const {

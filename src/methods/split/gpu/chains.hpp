@@ -20,6 +20,7 @@ struct Group {
   Mask rows = 0;
   Mask even_swap = 0;  ///< Two even rows, or none. It changes one row of the white table's second class.
   Mask odd_swap = 0;   ///< Two odd rows, or none. It does the same to the black table.
+  double share = 1;    ///< A sample takes only this part of its tracks.
 };
 
 struct Chain {

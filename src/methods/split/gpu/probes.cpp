@@ -31,6 +31,8 @@ constexpr int kFreeFirstRows = 7;
 /// Enough for a sweep with every window.
 constexpr int kProbeSlices = kMostWindows;
 
+using OpenRows = std::array<OpenRow, kMaxSize>;
+
 /// The placements of one table of a search, by a plain recursion that shares nothing with the kernel. It knows neither
 /// pairs nor halves.
 class PlainSearch {
@@ -226,7 +228,8 @@ class ProbeMaker {
     }
     board = thinned(board, spec, sweep, even_columns - attacked, nodes);
     for (OpenRow& row : board) row.second |= attacked;
-    spec.board = catalogue_.add_board(board);
+    spec.board = static_cast<std::uint16_t>(catalogue_.open.size() / kMaxSize);
+    catalogue_.open.insert(catalogue_.open.end(), board.begin(), board.end());
   }
 
   /// Returns what one table of the search adds to the task's total.
@@ -343,16 +346,15 @@ class ProbeMaker {
 /// Groups from all over the job, by their number of white queens. There are none of a size at which one
 /// colour has no room.
 std::map<int, std::vector<Group>> sample_groups(const JobContext& context, std::span<const Unit> units) {
+  const int n = context.job.board.size();
   std::map<int, std::vector<Group>> by_size;
   const std::size_t count = std::min(units.size(), kUnitsToSample);
   for (std::size_t index = 0; index < count; ++index) {
     for (const Group& group : context.chains.groups_of(units[index * units.size() / count].id)) {
-      by_size[size_of(group.rows)].push_back(group);
+      const int white = size_of(group.rows);
+      if (split::may_fit_any(std::max(white, n - white), n)) by_size[white].push_back(group);
     }
   }
-  const int n = context.job.board.size();
-  std::erase_if(by_size,
-                [&](const auto& entry) { return !split::may_fit_any(std::max(entry.first, n - entry.first), n); });
   return by_size;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/random.hpp"
-
 namespace nqueens::cuda::split_gpu {
 namespace {
 
@@ -66,8 +64,8 @@ std::vector<std::string> tunings_for(const Board& board, const Config& config, c
 
 }  // namespace
 
-TrackSampler::TrackSampler(const JobContext& context, std::span<const Unit> units, const Sample& sample)
-    : seed_(sample.seed), tracks_due_(next_fraction()) {
+std::vector<Group> TrackSampler::draw_groups(const JobContext& context, std::span<const Unit> units) {
+  std::vector<Group> drawn;
   const double spacing = cost_of(units) / kDraws;
   double to_next = spacing * next_fraction();
   for (const Unit& unit : units) {
@@ -75,32 +73,27 @@ TrackSampler::TrackSampler(const JobContext& context, std::span<const Unit> unit
     if (to_next >= 0) continue;
     const std::vector<Group> groups = context.chains.groups_of(unit.id);
     const auto count = static_cast<double>(groups.size());
-    const double share = sample.share * count * spacing / unit.cost;
+    const double share = sample_.share * count * spacing / unit.cost;
     const double copies = std::ceil(share);
     while (to_next < 0) {
       to_next += spacing;
       if (groups.empty()) continue;
-      const Group group = groups.at(static_cast<std::size_t>(count * next_fraction()));
-      drawn_.insert(drawn_.end(), static_cast<std::size_t>(copies), {group, share / copies});
+      Group group = groups.at(static_cast<std::size_t>(count * next_fraction()));
+      group.share = share / copies;
+      drawn.insert(drawn.end(), static_cast<std::size_t>(copies), group);
     }
   }
   const int n = context.job.board.size();
-  std::ranges::stable_sort(drawn_, {}, [&](const Drawn& drawn) { return std::abs(2 * size_of(drawn.group.rows) - n); });
+  std::ranges::stable_sort(drawn, {}, [&](const Group& group) { return std::abs(2 * size_of(group.rows) - n); });
+  return drawn;
 }
 
-std::vector<Group> TrackSampler::groups() const {
-  std::vector<Group> groups(drawn_.size());
-  std::ranges::transform(drawn_, groups.begin(), &Drawn::group);
-  return groups;
-}
-
-void TrackSampler::thin(std::size_t group, Chain& chain) {
+void TrackSampler::thin(double share, Chain& chain) {
   const auto [first, tracks] = chain.tracks;
   if (chain.specs.empty() || tracks == 0) {
     chain = {};
     return;
   }
-  const double share = drawn_[group].share;
   const auto all = static_cast<double>(chain.specs.size());
   const double kept = std::min(all, std::ceil(all * std::max(share, kTaskNodes * tracks / chain.cost)));
   if (kept < all) {
@@ -114,8 +107,6 @@ void TrackSampler::thin(std::size_t group, Chain& chain) {
   chain.tracks = {first + static_cast<std::uint32_t>(next_fraction() * (tracks - count + 1)), count};
   chain.cost *= kept / all * count / tracks;
 }
-
-double TrackSampler::next_fraction() { return random_fraction(draws_++, seed_); }
 
 JobContext::JobContext(const Job& whole_job, bool share, const Tuning& gpu_tuning, const std::optional<Sample>& wanted)
     : job{whole_job.board, whole_job.scheme},
@@ -139,7 +130,7 @@ TaskWriter::TaskWriter(const JobContext& context, std::span<const Unit> units)
     : context_(context), tuning_(context.tuning), units_(units), work_left_(cost_of(units)) {
   if (!context.sample || units.empty()) return;
   // All of a sample goes to the batch's last unit.
-  groups_ = sampler_.emplace(context, units, *context.sample).groups();
+  groups_ = sampler_.emplace(*context.sample).draw_groups(context, units);
   next_unit_ = units.size();
   work_left_ *= context.sample->share;
 }
@@ -174,9 +165,10 @@ bool TaskWriter::find_chain(Launch& launch) {
       groups_ = context_.chains.groups_of(units_[next_unit_++].id);
     }
     chains_ = context_.chains.chains_of(groups_.back());
+    for (Chain& chain : chains_) {
+      if (sampler_) sampler_->thin(groups_.back().share, chain);
+    }
     groups_.pop_back();
-    if (!sampler_) continue;
-    for (Chain& chain : chains_) sampler_->thin(groups_.size(), chain);
   }
 }
 

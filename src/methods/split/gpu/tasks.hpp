@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "core/random.hpp"
 #include "kernels/runtime/gpus.hpp"
 #include "kernels/runtime/pipeline.hpp"
 #include "kernels/split/launch.hpp"
@@ -40,27 +41,20 @@ struct JobContext {
 /// its tracks as make up for the groups that it stands for.
 class TrackSampler {
  public:
-  TrackSampler(const JobContext& context, std::span<const Unit> units, const Sample& sample);
+  explicit TrackSampler(const Sample& sample) : sample_(sample), tracks_due_(next_fraction()) {}
 
-  /// The groups that were drawn. They are sorted by table size, so that evenly spaced picks cover all sizes
-  /// and the estimate varies less.
-  [[nodiscard]] std::vector<Group> groups() const;
+  /// The groups come sorted by table size, so that evenly spaced picks cover all sizes and the estimate varies less.
+  std::vector<Group> draw_groups(const JobContext& context, std::span<const Unit> units);
 
-  /// Leaves a chain of groups()[group] only its tracks that are in the sample, which is often none. It also cuts a long
-  /// chain down to a few of its searches, and reduces its cost to match.
-  void thin(std::size_t group, Chain& chain);
+  /// Leaves a chain of a group that has this Group::share only its tracks that are in the sample, which is often none.
+  /// It also cuts a long chain down to a few of its searches, and reduces its cost to match.
+  void thin(double share, Chain& chain);
 
  private:
-  struct Drawn {
-    Group group;
-    double share;  ///< Of its tracks, at most 1.
-  };
+  double next_fraction() { return random_fraction(draws_++, sample_.seed); }
 
-  double next_fraction();
-
-  std::uint64_t seed_;
+  Sample sample_;
   std::uint64_t draws_ = 0;
-  std::vector<Drawn> drawn_;
   double tracks_due_;
 };
 

@@ -202,11 +202,6 @@ Catalogue::Catalogue(const Job& job, bool share_tables, const Geometry& geometry
   cells_by_size_ = concatenate(by_size, cells);
 }
 
-std::uint16_t Catalogue::add_board(const OpenRows& board) {
-  open.insert(open.end(), board.begin(), board.end());
-  return static_cast<std::uint16_t>(open.size() / kMaxSize - 1);
-}
-
 std::uint32_t Catalogue::add_start_of_track(std::size_t track, int slices, int first_slice) {
   const Track whole = tracks[track];
   Track& start = tracks.emplace_back(whole);

@@ -2,7 +2,6 @@
 // why one sweep can serve several slices.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -28,8 +27,6 @@ struct Range {
   std::uint32_t count = 0;
 };
 
-using OpenRows = std::array<OpenRow, kMaxSize>;
-
 /// The open squares, tracks and cells of a board, listed once, so that a task names its own by two ranges. Tracks are
 /// sorted by size and then by falling key, and cells by size and then by rising mask.
 ///
@@ -46,10 +43,8 @@ class Catalogue : public BoardData {
   /// The cells of such a slice.
   [[nodiscard]] Range cells_of(int size) const { return cells_by_size_[size + surplus_]; }
 
-  // For probes. Each returns the place of what it has added.
-
-  std::uint16_t add_board(const OpenRows& board);
-  /// A copy of a track that ends after at most `slices`, which are numbered from `first_slice`.
+  /// For probes. Adds a copy of a track that ends after at most `slices`, which are numbered from `first_slice`, and
+  /// returns its place.
   std::uint32_t add_start_of_track(std::size_t track, int slices, int first_slice);
 
  private:
