@@ -31,11 +31,10 @@ struct Searches {
 
   Searches(const Job& job, bool share_tables) {
     const Tuning tuning{.geometry = widest(job.board.size()), .task_sm_seconds = 1e9};
-    const Catalogue catalogue(job, share_tables, tuning.geometry);
-    const ChainMaker maker(job, share_tables, tuning, catalogue);
+    const JobContext context(job, share_tables, tuning);
     for (std::size_t unit = 0; unit < job.units.size(); unit += job.units.size() / 20) {
-      for (const Group& group : maker.groups_of(job.units[unit].id)) {
-        for (const Chain& chain : maker.chains_of(group)) add(chain, catalogue);
+      for (const Group& group : context.groups_of(job.units[unit].id)) {
+        for (const Chain& chain : context.chains_of(group)) add(chain, context.catalogue);
       }
     }
   }

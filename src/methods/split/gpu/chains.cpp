@@ -334,22 +334,24 @@ std::vector<Group> group_row_sets(std::vector<Mask> row_sets, const split::Board
 
 }  // namespace
 
-ChainMaker::ChainMaker(const Job& job, bool share_tables, const Tuning& tuning, const Catalogue& catalogue)
-    : job_(job),
+JobContext::JobContext(const Job& whole_job, bool share_tables, const Tuning& gpu_tuning,
+                       const std::optional<Sample>& wanted)
+    : job{whole_job.board, whole_job.scheme},
+      tuning(gpu_tuning),
+      sample(wanted),
+      catalogue(job, share_tables, tuning.geometry, sample.has_value()),
       share_tables_(share_tables),
-      most_track_cost_(tuning.task_sm_seconds * split::kNodesPerSmSecond),
-      catalogue_(catalogue),
       rules_(job.board),
       costs_(job),
       passes_(lay_out_passes(tuning.geometry)) {}
 
-std::vector<Group> ChainMaker::groups_of(UnitId unit) const {
-  const std::vector<Mask> items = split::items_of_unit(job_, unit);
-  if (share_tables_ && items.size() > 1 && !split::has_rings(job_.board)) return group_row_sets(items, rules_, costs_);
+std::vector<Group> JobContext::groups_of(UnitId unit) const {
+  const std::vector<Mask> items = split::items_of_unit(job, unit);
+  if (share_tables_ && items.size() > 1 && !split::has_rings(job.board)) return group_row_sets(items, rules_, costs_);
   return {items.begin(), items.end()};
 }
 
-std::vector<Chain> ChainMaker::chains_of(const Group& group) const {
+std::vector<Chain> JobContext::chains_of(const Group& group) const {
   std::vector<Chain> chains;
   if (group.even_swap != 0 || group.odd_swap != 0) {
     add_row_sets(group, chains);
@@ -361,22 +363,34 @@ std::vector<Chain> ChainMaker::chains_of(const Group& group) const {
   return chains;
 }
 
-void ChainMaker::add_ring(const split::Plan& plan, double cost, std::vector<Chain>& chains) const {
+BlockTask JobContext::task_for(const Chain& chain) const {
+  const Range cells = catalogue.cells_of(chain.slice_size);
+  BlockTask task{.first_cell = cells.first,
+                 .cells = static_cast<std::uint16_t>(cells.count),
+                 .weights_used = static_cast<std::uint8_t>(chain.weights.size()),
+                 .cell_bits = static_cast<std::uint8_t>(tuning.cell_bits),
+                 .probe = static_cast<std::uint8_t>(chain.incomplete ? 1 : 0)};
+  std::ranges::copy(chain.weights, task.weights);
+  return task;
+}
+
+void JobContext::add_ring(const split::Plan& plan, double cost, std::vector<Chain>& chains) const {
   const double member_cost = cost / std::max(1, plan.member_count);
-  const int listing = catalogue_.listing_for(plan.weights);
+  const int listing = catalogue.listing_for(plan.weights);
   const double track_cost =
-      member_cost / std::max(1U, catalogue_.tracks_of(listing, plan.slice_size, plan.weights).count);
-  const double most_members = std::clamp<double>(most_track_cost_ / track_cost, kShortestChain, kMaxSize);
+      member_cost / std::max(1U, catalogue.tracks_of(listing, plan.slice_size, plan.weights).count);
+  const double most_members =
+      std::clamp<double>(tuning.task_sm_seconds * split::kNodesPerSmSecond / track_cost, kShortestChain, kMaxSize);
   for (RingCutter cutter(passes_, plan); !cutter.done();) {
     Chain& chain = chains.emplace_back(Chain{.weights = {plan.weights}, .multiplier = plan.multiplier});
     chain.cost = member_cost * cutter.cut(static_cast<int>(most_members), chain);
-    chain.tracks = catalogue_.tracks_of(listing, chain.slice_size, plan.weights);
+    chain.tracks = catalogue.tracks_of(listing, chain.slice_size, plan.weights);
   }
 }
 
 /// The members differ in rank, and so in the tracks that they want. Each run of tracks gets a chain for those that want
 /// it.
-void ChainMaker::add_row_sets(const Group& group, std::vector<Chain>& chains) const {
+void JobContext::add_row_sets(const Group& group, std::vector<Chain>& chains) const {
   const int n = rules_.n;
   Chain common;
   int listing = 0;
@@ -385,7 +399,7 @@ void ChainMaker::add_row_sets(const Group& group, std::vector<Chain>& chains) co
     common.weights.push_back(plan.weights);
     common.multiplier = plan.multiplier;
     common.slice_size = plan.slice_size;
-    listing = std::max(listing, catalogue_.listing_for(plan.weights));
+    listing = std::max(listing, catalogue.listing_for(plan.weights));
   }
 
   std::array<Range, kMembers> wanted{};
@@ -394,7 +408,7 @@ void ChainMaker::add_row_sets(const Group& group, std::vector<Chain>& chains) co
   for (int member = 0; member < kMembers; ++member) {
     if ((member % 2 == 1 && group.even_swap == 0) || (member / 2 == 1 && group.odd_swap == 0)) continue;
     const Mask rows = member_of(group, member);
-    const Range tracks = catalogue_.tracks_of(listing, common.slice_size, common.weights[member]);
+    const Range tracks = catalogue.tracks_of(listing, common.slice_size, common.weights[member]);
     if (tracks.count == 0 || !split::may_fit(rows, n) || !split::may_fit(complement(rows, n), n)) {
       chains.push_back({.cost = costs_.cost(rows)});
       continue;

@@ -3,7 +3,7 @@
 // tables. docs/how-it-works.md says which tables pair.
 #pragma once
 
-#include <array>
+#include <optional>
 #include <vector>
 
 #include "kernels/split/launch.hpp"
@@ -35,10 +35,11 @@ struct Chain {
   bool incomplete = false;
 };
 
-class ChainMaker {
+/// The host's knowledge of a job, made once.
+class JobContext {
  public:
-  /// `job` and `catalogue` must outlive it.
-  ChainMaker(const Job& job, bool share_tables, const Tuning& tuning, const Catalogue& catalogue);
+  JobContext(const Job& whole_job, bool share_tables, const Tuning& gpu_tuning,
+             const std::optional<Sample>& wanted = {});
 
   /// The groups whose values add up to a unit.
   [[nodiscard]] std::vector<Group> groups_of(UnitId unit) const;
@@ -46,14 +47,19 @@ class ChainMaker {
   /// The chains whose values add up to a group.
   [[nodiscard]] std::vector<Chain> chains_of(const Group& group) const;
 
+  /// A task for the chain, with no searches and no tracks yet.
+  [[nodiscard]] BlockTask task_for(const Chain& chain) const;
+
+  Job job;  ///< Without its units.
+  Tuning tuning;
+  std::optional<Sample> sample;
+  Catalogue catalogue;
+
  private:
   void add_ring(const split::Plan& plan, double cost, std::vector<Chain>& chains) const;
   void add_row_sets(const Group& group, std::vector<Chain>& chains) const;
 
-  const Job& job_;
   bool share_tables_;
-  double most_track_cost_;
-  const Catalogue& catalogue_;
   split::BoardRules rules_;
   split::CostModel costs_;
   PassRows passes_;

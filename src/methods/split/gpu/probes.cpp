@@ -148,7 +148,7 @@ class ProbeMaker {
   /// A probe of this group, whose tables have about `nodes` each. Empty if the draw gave no work.
   std::optional<Probe> make(const Group& group, double nodes) {
     spent_ += kNodesToChoose;
-    std::vector<Chain> chains = context_.chains.chains_of(group);
+    std::vector<Chain> chains = context_.chains_of(group);
     std::erase_if(chains, [](const Chain& chain) { return chain.specs.empty() || chain.tracks.count == 0; });
     if (chains.empty()) return std::nullopt;
     const Chain& chain = chains[random_below(chains.size())];
@@ -350,7 +350,7 @@ std::map<int, std::vector<Group>> sample_groups(const JobContext& context, std::
   std::map<int, std::vector<Group>> by_size;
   const std::size_t count = std::min(units.size(), kUnitsToSample);
   for (std::size_t index = 0; index < count; ++index) {
-    for (const Group& group : context.chains.groups_of(units[index * units.size() / count].id)) {
+    for (const Group& group : context.groups_of(units[index * units.size() / count].id)) {
       const int white = size_of(group.rows);
       if (split::may_fit_any(std::max(white, n - white), n)) by_size[white].push_back(group);
     }

@@ -71,7 +71,7 @@ std::vector<Group> TrackSampler::draw_groups(const JobContext& context, std::spa
   for (const Unit& unit : units) {
     to_next -= unit.cost;
     if (to_next >= 0) continue;
-    const std::vector<Group> groups = context.chains.groups_of(unit.id);
+    const std::vector<Group> groups = context.groups_of(unit.id);
     const auto count = static_cast<double>(groups.size());
     const double share = sample_.share * count * spacing / unit.cost;
     const double copies = std::ceil(share);
@@ -106,24 +106,6 @@ void TrackSampler::thin(double share, Chain& chain) {
   tracks_due_ -= count;
   chain.tracks = {first + static_cast<std::uint32_t>(next_fraction() * (tracks - count + 1)), count};
   chain.cost *= kept / all * count / tracks;
-}
-
-JobContext::JobContext(const Job& whole_job, bool share, const Tuning& gpu_tuning, const std::optional<Sample>& wanted)
-    : job{whole_job.board, whole_job.scheme},
-      tuning(gpu_tuning),
-      sample(wanted),
-      catalogue(job, share, tuning.geometry, sample.has_value()),
-      chains(job, share, tuning, catalogue) {}
-
-BlockTask JobContext::task_for(const Chain& chain) const {
-  const Range cells = catalogue.cells_of(chain.slice_size);
-  BlockTask task{.first_cell = cells.first,
-                 .cells = static_cast<std::uint16_t>(cells.count),
-                 .weights_used = static_cast<std::uint8_t>(chain.weights.size()),
-                 .cell_bits = static_cast<std::uint8_t>(tuning.cell_bits),
-                 .probe = static_cast<std::uint8_t>(chain.incomplete ? 1 : 0)};
-  std::ranges::copy(chain.weights, task.weights);
-  return task;
 }
 
 TaskWriter::TaskWriter(const JobContext& context, std::span<const Unit> units)
@@ -162,9 +144,9 @@ bool TaskWriter::find_chain(Launch& launch) {
     }
     while (groups_.empty()) {
       if (next_unit_ == units_.size()) return false;
-      groups_ = context_.chains.groups_of(units_[next_unit_++].id);
+      groups_ = context_.groups_of(units_[next_unit_++].id);
     }
-    chains_ = context_.chains.chains_of(groups_.back());
+    chains_ = context_.chains_of(groups_.back());
     for (Chain& chain : chains_) {
       if (sampler_) sampler_->thin(groups_.back().share, chain);
     }

@@ -14,26 +14,9 @@
 #include "kernels/runtime/pipeline.hpp"
 #include "kernels/split/launch.hpp"
 #include "methods/split/gpu/chains.hpp"
-#include "methods/split/gpu/tracks.hpp"
 #include "methods/split/split.hpp"
 
 namespace nqueens::cuda::split_gpu {
-
-/// The host's knowledge of a job, made once.
-struct JobContext {
-  JobContext(const Job& whole_job, bool share, const Tuning& gpu_tuning, const std::optional<Sample>& wanted = {});
-  JobContext(const JobContext&) = delete;
-  JobContext& operator=(const JobContext&) = delete;
-
-  /// A task for the chain, with no searches and no tracks yet.
-  [[nodiscard]] BlockTask task_for(const Chain& chain) const;
-
-  Job job;  ///< Without its units.
-  Tuning tuning;
-  std::optional<Sample> sample;
-  Catalogue catalogue;
-  ChainMaker chains;
-};
 
 /// Takes an even sample of a batch's work: every search on every track of every chain has the same chance.
 ///
