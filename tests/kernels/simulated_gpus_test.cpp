@@ -12,7 +12,7 @@
 #include "kernels/runtime/resources.hpp"
 #include "kernels/split/launch.hpp"
 #include "methods/dfs/dfs.hpp"
-#include "methods/split/gpu/tracks.hpp"
+#include "methods/split/gpu/tasks.hpp"
 #include "methods/split/split.hpp"
 #include "support/reference.hpp"
 #include "support/split_checks.hpp"

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "kernels/split/launch.hpp"
-#include "methods/split/gpu/chains.hpp"
-#include "methods/split/gpu/tracks.hpp"
+#include "methods/split/gpu/tasks.hpp"
 
 namespace nqueens::cuda::split_gpu {
 namespace {

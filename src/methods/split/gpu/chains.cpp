@@ -1,5 +1,6 @@
-#include "methods/split/gpu/chains.hpp"
-
+// Turns rings and row sets into chains: sequences of searches in which each table is multiplied with tables that were
+// filled shortly before. A block then keeps only four tables of a slice. Wherever it can, a search fills a pair of
+// tables. docs/how-it-works.md says which tables pair.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -7,6 +8,7 @@
 #include <optional>
 
 #include "core/row_sets.hpp"
+#include "methods/split/gpu/tasks.hpp"
 
 namespace nqueens::cuda::split_gpu {
 namespace {

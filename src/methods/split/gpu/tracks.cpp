@@ -1,10 +1,12 @@
-#include "methods/split/gpu/tracks.hpp"
-
+// Lines up a board's slices in tracks, and cuts each track into the sweeps of either colour. docs/how-it-works.md says
+// why one sweep can serve several slices.
 #include <algorithm>
 #include <cmath>
 #include <functional>
 #include <span>
 #include <utility>
+
+#include "methods/split/gpu/tasks.hpp"
 
 namespace nqueens::cuda::split_gpu {
 namespace {
