@@ -119,7 +119,7 @@ TEST_P(EveryVectorTarget, CarriesOnWhereALanePasses255) {
   SharedCaches caches(Board(24), Weighting::kNone, 0, false);
   ProgressPoller poller;
   const std::array<Mask, 3> slices = {0xf0f, 0xccf, 0x7e6};
-  const std::span<const Mask> cells = caches.sets.cells(2);
+  const std::span<const Mask> cells = caches.sets.cells[2];
   std::vector<Tally> tallies((cells.size() + 1) * kSlicesPerVector);
   const ClassPair classes = ClassPair::of({Colour::kWhite, 0xaa00ab | bit(22)}, caches.sets.rules);
   make_join(caches)({classes, slices, cells, cells.size(), tallies.data(), kSlicesPerVector}, {Layout::kDense}, poller);

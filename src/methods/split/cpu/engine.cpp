@@ -121,7 +121,7 @@ class Evaluator {
   [[nodiscard]] std::size_t slices_per_batch(const Plan& plan) const {
     const int n = plan.weights.n;
     // A member's two tables, the ring's first table, which its last member needs again, and the weights.
-    const std::size_t tallies = sets_.cells(plan.slice_size + n % 2).size() * (3 * sizeof(Tally) + 1);
+    const std::size_t tallies = sets_.cells[plan.slice_size + n % 2].size() * (3 * sizeof(Tally) + 1);
     const std::size_t list = model_.slice_bytes(std::max(plan.slice_size, n / 2 - plan.slice_size));
     return std::max<std::size_t>(1, bytes_ / 2 / (tallies + list) / (plan.share_twins ? 2 : 1));
   }

@@ -7,45 +7,45 @@
 namespace nqueens::split {
 
 ColumnSets::ColumnSets(const Board& board, Weighting weighting)
-    : rules(board), slices_(rules.n / 2 + 1), cells_((rules.n + 1) / 2 + 1), positions_(bit((rules.n + 1) / 2)) {
+    : rules(board), slices(rules.n / 2 + 1), cells((rules.n + 1) / 2 + 1), positions(bit((rules.n + 1) / 2)) {
   const int n = rules.n;
   for (Mask slice = 0; slice < bit(n / 2); ++slice) {
-    slice_factors_.push_back(static_cast<std::uint8_t>(rules.slice_factor(unpack_odd(slice))));
-    if (slice_factors_.back() != 0) slices_[size_of(slice)].push_back(slice);
-    slice_keys_.push_back(odd_key(weighting, unpack_odd(slice), n));
+    slice_factors.push_back(static_cast<std::uint8_t>(rules.slice_factor(unpack_odd(slice))));
+    if (slice_factors.back() != 0) slices[size_of(slice)].push_back(slice);
+    slice_keys.push_back(odd_key(weighting, unpack_odd(slice), n));
   }
-  for (Mask columns = 0; columns < positions_.size(); ++columns) {
-    cells_[size_of(columns)].push_back(columns);
-    cell_keys_.push_back(n % 2 == 0 ? even_key(weighting, unpack_even(columns), n) : ~Mask{0});
+  for (Mask columns = 0; columns < positions.size(); ++columns) {
+    cells[size_of(columns)].push_back(columns);
+    cell_keys.push_back(n % 2 == 0 ? even_key(weighting, unpack_even(columns), n) : ~Mask{0});
   }
-  for (std::vector<Mask>& cells : cells_) {
-    std::ranges::stable_sort(cells, std::greater{}, [&](Mask columns) { return cell_key(columns); });
-    for (std::size_t cell = 0; cell < cells.size(); ++cell) positions_[cells[cell]] = static_cast<Cell>(cell);
+  for (std::vector<Mask>& of_size : cells) {
+    std::ranges::stable_sort(of_size, std::greater{}, [&](Mask columns) { return cell_keys[columns]; });
+    for (std::size_t cell = 0; cell < of_size.size(); ++cell) positions[of_size[cell]] = static_cast<Cell>(cell);
   }
 }
 
 std::vector<Mask> ColumnSets::slices_of(const Plan& plan) const {
   const Weights& weights = plan.weights;
-  std::vector<Mask> slices;
-  if (wanted_cells(plan.slice_size + weights.n % 2, weights) == 0) return slices;
-  for (const Mask slice : slices_[plan.slice_size]) {
-    if (!weights.wants_slice(slice_key(slice))) continue;
-    if (!plan.share_twins || slice <= twin_slice(slice, weights.n)) slices.push_back(slice);
+  std::vector<Mask> wanted;
+  if (wanted_cells(plan.slice_size + weights.n % 2, weights) == 0) return wanted;
+  for (const Mask slice : slices[plan.slice_size]) {
+    if (!weights.wants_slice(slice_keys[slice])) continue;
+    if (!plan.share_twins || slice <= twin_slice(slice, weights.n)) wanted.push_back(slice);
   }
-  return slices;
+  return wanted;
 }
 
 std::size_t ColumnSets::wanted_cells(int size, const Weights& weights) const {
-  const auto has_weight = [&](Mask columns) { return weights.wants_cell(cell_key(columns)); };
-  return std::ranges::partition_point(cells_[size], has_weight) - cells_[size].begin();
+  const auto has_weight = [&](Mask columns) { return weights.wants_cell(cell_keys[columns]); };
+  return std::ranges::partition_point(cells[size], has_weight) - cells[size].begin();
 }
 
 void SliceBatch::start(const Plan& plan, std::span<const Mask> slices) {
   n_ = plan.weights.n;
   auto& [white, black] = sides_;
   const int white_size = plan.slice_size + n_ % 2;
-  white.cells = sets_.cells(white_size);
-  black.cells = sets_.cells((n_ + 1) / 2 - white_size);
+  white.cells = sets_.cells[white_size];
+  black.cells = sets_.cells[(n_ + 1) / 2 - white_size];
   // A set and its complement have one key, so the same number of black's cells are wanted.
   wanted_ = sets_.wanted_cells(white_size, plan.weights);
   lay_out(plan, slices);
@@ -81,17 +81,17 @@ void SliceBatch::weigh(const Weights& weights) {
   const Side& white = side(Colour::kWhite);
   const auto weight = [&](std::size_t cell, std::size_t position) {
     const Mask slice = white.slices[position];
-    if (n_ % 2 == 0) return weights.of_keys(sets_.slice_key(slice), sets_.cell_key(white.cells[cell]));
+    if (n_ % 2 == 0) return weights.of_keys(sets_.slice_keys[slice], sets_.cell_keys[white.cells[cell]]);
     const Mask columns = unpack_odd(slice) | unpack_even(white.cells[cell]);
-    return sets_.slice_factor(slice) * weights.of_rank(rank_of(weights.weighting, columns, n_));
+    return sets_.slice_factors[slice] * weights.of_rank(rank_of(weights.weighting, columns, n_));
   };
   // Weights depend only on which side of the lesser key a key lies, unless it ties. So most rows repeat the one before.
   const auto ties = [&](Mask key) { return weights.weighting != Weighting::kNone && key == weights.lesser_key(); };
-  const auto side_of = [&](std::size_t cell) { return sets_.cell_key(white.cells[cell]) <=> weights.lesser_key(); };
+  const auto side_of = [&](std::size_t cell) { return sets_.cell_keys[white.cells[cell]] <=> weights.lesser_key(); };
   weights_.resize(wanted_ * stride_);
   for (std::size_t cell = 0; cell < wanted_; ++cell) {
     std::uint8_t* const row = &weights_[cell * stride_];
-    if (cell > 0 && side_of(cell) == side_of(cell - 1) && !ties(sets_.cell_key(white.cells[cell]))) {
+    if (cell > 0 && side_of(cell) == side_of(cell - 1) && !ties(sets_.cell_keys[white.cells[cell]])) {
       std::copy_n(row - stride_, stride_, row);
       continue;
     }
@@ -99,7 +99,7 @@ void SliceBatch::weigh(const Weights& weights) {
       row[slice] = slice < white.slices.size() ? weight(cell, slice) : 0;
   }
   for (std::size_t slice = 0; slice < white.slices.size(); ++slice) {
-    if (!ties(sets_.slice_key(white.slices[slice]))) continue;
+    if (!ties(sets_.slice_keys[white.slices[slice]])) continue;
     for (std::size_t cell = 0; cell < wanted_; ++cell) weights_[cell * stride_ + slice] = weight(cell, slice);
   }
 }
@@ -124,7 +124,7 @@ void SliceBatch::copy_to_twins(BatchTable& table) const {
   const std::size_t from = white ? count : own.searched_end - count;
   const std::size_t to = white ? 0 : own.searched_end;
   for (std::size_t cell = 0; count > 0 && cell < wanted_; ++cell) {
-    const Cell reverse = sets_.cell_of(reversed(own.cells[cell], n_ / 2));
+    const Cell reverse = sets_.positions[reversed(own.cells[cell], n_ / 2)];
     std::copy_n(&table.tallies[reverse * stride_ + from], count, &table.tallies[cell * stride_ + to]);
   }
 }
@@ -133,7 +133,7 @@ Count SliceBatch::product(const BatchTable& white, const BatchTable& black, Prog
   const Side& own = side(Colour::kWhite);
   Count sum;
   for (std::size_t cell = 0; cell < wanted_; ++cell) {
-    const std::size_t opposite = sets_.cell_of(complement(own.cells[cell], (n_ + 1) / 2));
+    const std::size_t opposite = sets_.positions[complement(own.cells[cell], (n_ + 1) / 2)];
     const std::uint8_t* const weights = &weights_[cell * stride_];
     const WeightedSum row =
         loops_.weighted_sum(weights, &white.tallies[cell * stride_], &black.tallies[opposite * stride_], stride_);

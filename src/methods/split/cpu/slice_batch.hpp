@@ -15,34 +15,25 @@
 namespace nqueens::split {
 
 /// Every set of odd and of even columns of a board, by size. One engine's threads share it.
-class ColumnSets {
- public:
+struct ColumnSets {
   ColumnSets(const Board& board, Weighting weighting);
-
-  const BoardRules rules;
 
   /// The slices of a plan that have weight, one of each two twins, by their packed odd columns.
   [[nodiscard]] std::vector<Mask> slices_of(const Plan& plan) const;
 
-  /// By falling key, so that those with any weight come first under every rank.
-  [[nodiscard]] std::span<const Mask> cells(int size) const { return cells_[size]; }
-  /// How many of them have any weight.
+  /// How many of the cells of one size have any weight.
   [[nodiscard]] std::size_t wanted_cells(int size, const Weights& weights) const;
-  [[nodiscard]] Cell cell_of(Mask even_columns) const { return positions_[even_columns]; }
 
-  [[nodiscard]] Mask slice_key(Mask odd_columns) const { return slice_keys_[odd_columns]; }
-  /// See BoardRules::slice_factor.
-  [[nodiscard]] int slice_factor(Mask odd_columns) const { return slice_factors_[odd_columns]; }
-  /// On an even board.
-  [[nodiscard]] Mask cell_key(Mask even_columns) const { return cell_keys_[even_columns]; }
+  BoardRules rules;
+  std::vector<std::vector<Mask>> slices;
+  /// By falling key, so that those with any weight come first under every rank.
+  std::vector<std::vector<Mask>> cells;
 
- private:
-  std::vector<std::vector<Mask>> slices_;
-  std::vector<std::vector<Mask>> cells_;
-  std::vector<Mask> slice_keys_;
-  std::vector<std::uint8_t> slice_factors_;
-  std::vector<Mask> cell_keys_;
-  std::vector<Cell> positions_;
+  // These are indexed by a set of packed columns.
+  std::vector<Mask> slice_keys;
+  std::vector<std::uint8_t> slice_factors;  ///< See BoardRules::slice_factor.
+  std::vector<Mask> cell_keys;              ///< On an even board.
+  std::vector<Cell> positions;              ///< Among the cells of its size.
 };
 
 /// twin_of for packed odd columns.
