@@ -83,13 +83,12 @@ CostModel::CostModel(const Job& job)
 
 CostModel::CostModel(const Job& job, const TablePrice& price)
     : rules_(job.board),
-      n_(job.board.size()),
       whole_(is_whole(job)),
       part_(part_of(job)),
       transposed_(is_transposed(job)),
-      weighting_(weighting_of(n_, part_)),
-      sizes_(n_ / 2 + 1) {
-  const int n = n_;
+      weighting_(weighting_of(rules_.n, part_)),
+      sizes_(rules_.n / 2 + 1) {
+  const int n = rules_.n;
   const std::array<double, 2> open_shares = {openness(rules_, Colour::kWhite), openness(rules_, Colour::kBlack)};
   for (Mask slice = 0; slice < bit(n / 2); ++slice) {
     if (!rules_.forced_columns.allow(unpack_odd(slice), odd_part(full_mask(n)))) continue;
@@ -117,7 +116,7 @@ CostModel::CostModel(const Job& job, const TablePrice& price)
 double CostModel::share_of(Mask rows) const {
   const std::vector<Mask>& keys = sizes_[size_of(odd_part(rows))].keys;
   if (keys.empty()) return 0;
-  const Rank lesser_key = rank_of(weighting_, rows, n_) >> n_;
+  const Rank lesser_key = rank_of(weighting_, rows, rules_.n) >> rules_.n;
   const auto wanted = transposed_ ? std::ranges::upper_bound(keys, lesser_key) - keys.begin()
                                   : keys.end() - std::ranges::lower_bound(keys, lesser_key);
   return static_cast<double>(wanted) / static_cast<double>(keys.size());
@@ -131,13 +130,13 @@ double CostModel::cost_at(Mask rows, double share) const {
 }
 
 double CostModel::cost(Mask rows) const {
-  if (!is_balanced(rows, n_)) return kPlanNodes;
+  if (!is_balanced(rows, rules_.n)) return kPlanNodes;
   const double one_plan = cost_at(rows, share_of(rows));
-  return transposed_ && n_ % 2 == 0 ? std::min(2 * one_plan, cost_at(rows, 1)) : one_plan;
+  return transposed_ && rules_.n % 2 == 0 ? std::min(2 * one_plan, cost_at(rows, 1)) : one_plan;
 }
 
 std::vector<Plan> CostModel::plans(Mask rows, bool share_tables) const {
-  const auto plan = [&](Coverage coverage) { return make_plan(n_, part_, rows, share_tables, coverage); };
+  const auto plan = [&](Coverage coverage) { return make_plan(rules_.n, part_, rows, share_tables, coverage); };
   if (!rules_.empty) {
     Plan own = plan(Coverage::kFirst);
     own.multiplier = whole_ ? rules_.rows_factor(rows) : 1;
@@ -145,7 +144,7 @@ std::vector<Plan> CostModel::plans(Mask rows, bool share_tables) const {
     return {own};
   }
   if (!transposed_) return {plan(Coverage::kFirst)};
-  if (n_ % 2 == 1) return {plan(Coverage::kLowSlices)};
+  if (rules_.n % 2 == 1) return {plan(Coverage::kLowSlices)};
   if (cost(rows) == cost_at(rows, 1)) return {plan(Coverage::kTransposed)};
   return {plan(Coverage::kLowSlices), plan(Coverage::kMirroredRest)};
 }

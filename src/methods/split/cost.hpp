@@ -100,7 +100,6 @@ class CostModel {
   [[nodiscard]] double share_of(Mask rows) const;
 
   BoardRules rules_;
-  int n_;
   bool whole_;
   Part part_;
   bool transposed_;

@@ -116,6 +116,12 @@ std::vector<Unit> list_units(const Board& board, const CostModel& model) {
   return units;
 }
 
+Job whole_job(const Board& board, std::string_view scheme) {
+  Job job{board, std::string(scheme)};
+  job.units = list_units(board, CostModel(job));
+  return job;
+}
+
 constexpr std::string_view kSearchEngine = "split-cpu-search";
 
 class SplitMethod final : public CountingMethod {
@@ -179,17 +185,9 @@ class SplitMethod final : public CountingMethod {
 
 }  // namespace
 
-Job make_job(int n, bool transposed) {
-  Job job{Board(n), std::string(transposed ? kTransposedScheme : kWholeScheme)};
-  job.units = list_units(job.board, CostModel(job));
-  return job;
-}
+Job make_job(int n, bool transposed) { return whole_job(Board(n), transposed ? kTransposedScheme : kWholeScheme); }
 
-Job make_job(const Board& board) {
-  Job job{board, std::string(board.empty() ? kWholeScheme : kBoardScheme)};
-  job.units = list_units(board, CostModel(job));
-  return job;
-}
+Job make_job(const Board& board) { return whole_job(board, board.empty() ? kWholeScheme : kBoardScheme); }
 
 Job make_part_job(int n, Part part, std::span<const Mask> items, bool transposed) {
   const auto* const variant = std::ranges::find_if(
