@@ -141,6 +141,7 @@ void bind_options(nb::module_& module) {
   nb::enum_<Part>(module, "Part").value("ring", Part::kRing).value("term", Part::kTerm).value("plain", Part::kPlain);
   nb::class_<TripleOptions>(module, "TripleOptions").def(nb::init<int, bool, bool, Shard, std::uint64_t>());
   nb::class_<VerifyOptions>(module, "VerifyOptions")
+      .def_ro("size", &VerifyOptions::size)
       .def(nb::init<std::optional<std::uint64_t>, std::optional<std::uint64_t>, Shard, std::optional<Path>,
                     std::optional<int>>(),
            nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none());

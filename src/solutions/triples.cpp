@@ -91,15 +91,14 @@ class TripleLister {
   }
 
   void search_on_cpu() {
-    std::atomic<std::size_t> next = 0;
-    run_team(options_.threads.value_or(default_threads()), options_.stop, [&](int, const std::stop_token& stop) {
-      for (std::size_t piece = next++; piece < pieces_->size() && !stop.stop_requested(); piece = next++) {
-        std::uint64_t completions = 0;
-        std::uint64_t nodes = 0;
-        descend((*pieces_)[piece], n_ - piece_depth_, full_mask(n_), nodes, [&](Masks) { return ++completions > 0; });
-        add_result(piece, completions, nodes);
-      }
-    });
+    const auto search = [&](int /*thread*/, std::size_t piece, ProgressPoller& poller) {
+      std::uint64_t completions = 0;
+      std::uint64_t nodes = 0;
+      descend((*pieces_)[piece], n_ - piece_depth_, full_mask(n_), nodes, [&](Masks) { return ++completions > 0; });
+      add_result(piece, completions, nodes);
+      poller.add(0);
+    };
+    run_tasks(options_.threads.value_or(default_threads()), pieces_->size(), {options_.stop}, search);
   }
 
   void search_on_gpus() {
