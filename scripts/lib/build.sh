@@ -45,6 +45,15 @@ build_for_gpusim() {
   compile "$@"
 }
 
+# install_wheel FOLDER [PACKAGE...]: makes a Python environment there, with our package and its pool.
+install_wheel() {
+  local wheel
+  need_packages python3-dev python3-venv
+  wheel=$(NQUEENS_CARDS=9.0 "$root/scripts/wheel")
+  python3 -m venv "$1"
+  quietly "$1/bin/pip" install "${wheel}[pool]" "${@:2}"
+}
+
 # run_tests [CTEST_OPTION...]
 run_tests() {
   ctest --test-dir "$build_dir" --parallel "$jobs" --output-on-failure --no-tests=error "$@"

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <unistd.h>
+
+#include <array>
 #include <fstream>
 
 #include "nqueens/nqueens.hpp"
@@ -53,6 +56,37 @@ TEST_F(RunFolder, IsVerifiedByASampleOrAgainstAnExport) {
   EXPECT_EQ(verify_run(folder_, {.against = file}).mismatches, 1);
   EXPECT_THROW(static_cast<void>(verify_run(folder_, {.sample = 0})), InputError);
   EXPECT_THROW(static_cast<void>(verify_run(folder_, {.shard = {0, 0}})), InputError);
+}
+
+TEST_F(RunFolder, IsFilledByAPoolOverAnyTransport) {
+  std::vector<Delivery> arrived;
+  const auto begin = [&](const Order& order, auto units) {
+    std::vector<std::uint64_t> wanted;
+    for (const auto& [unit, cost] : units) wanted.push_back(unit);
+    std::stop_source done;
+    std::size_t left = wanted.size();
+    const auto deliver = [&](const Delivery& delivery) {
+      arrived.push_back(delivery);
+      arrived.back().host = "far away";
+      left -= delivery.values.size();
+      if (left == 0) done.request_stop();
+    };
+    serve(order, [&] { return std::exchange(wanted, {}); }, deliver, {.device = Device::kCpu, .stop = done.get_token()});
+    arrived.push_back(arrived.front());
+  };
+  const Pool pool{begin, [&] { return std::exchange(arrived, {}); }};
+  EXPECT_EQ(count(12, {.pool = &pool}), 14200);
+  EXPECT_EQ(count(12, {.record = RecordRun{folder_}, .pool = &pool}), 14200);
+  EXPECT_EQ(run_status(folder_).contributions.at(0).host, "far away");
+  EXPECT_EQ(verify_run(folder_, {.sample = 8}, {.device = Device::kCpu, .pool = &pool}).confirmed, 8);
+
+  const auto unit_1 = [] { return std::vector<std::uint64_t>{1}; };
+  EXPECT_THROW(serve({"12", "split"}, unit_1, {}, {}), InputError);
+  EXPECT_THROW(serve({"12", "newer"}, unit_1, {}, {}), InputError);
+  const std::string device = run_status(folder_).contributions.at(0).device;
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  EXPECT_THROW(serve({"12", "split", "", {device + " of " + host.data()}}, unit_1, {}, {.device = Device::kCpu}), DeviceError);
 }
 
 TEST_F(RunFolder, NamesStayTextInErrorsAndWarnings) {

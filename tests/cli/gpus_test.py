@@ -53,6 +53,17 @@ class Cards(CommandTest):
         self.assert_fails("8 --device cuda:3", 2, "cuda:0 to cuda:2", env=three)
         self.assert_fails("8 --device cuda:1,1", 2, "twice", env=three)
 
+    def test_triples_get_the_cpus_answers_or_none(self):
+        for words in "0 --depth 0", "3 --depth 2", "10 --depth 2 --symmetry mirror", "32 --depth 24 --limit 300":
+            words = f"triples {words} --completions --nodes"
+            self.assertEqual(self.nqueens(f"{words} --device cuda", env=gpusim(devices=2)).stdout, self.nqueens(words).stdout)
+        self.assert_fails("triples 9 --depth 2 --nodes --device cuda", 1, "dropped", env=gpusim(flip_every=1))
+
+    def test_an_estimate_gives_the_gpu_hours(self):
+        estimate = json.loads(self.nqueens("estimate 7 --device cuda --json", env=gpusim(devices=2)).stdout)
+        self.assertTrue(0 < estimate["gpu_hours"] * 3600 <= 2 * estimate["seconds"], estimate)
+        self.assertTrue(0 < estimate["longest_unit_seconds"] <= estimate["gpu_hours"] * 3600, estimate)
+
     def test_tiny_boards_with_more_cards_than_units(self):
         totals = "\n".join(f"{n} {total}" for n, total in enumerate((1, 1, 0, 0, 2, 10, 4, 40)))
         for method in METHODS:

@@ -48,6 +48,39 @@ class Ledger(CommandTest):
         for shard in ("3-1/8", "0-8/8", "-3/8", "1-/8"):
             self.assert_fails(f"12 --run range --shard={shard}", 2, "0-3/8")
 
+    def test_the_list_of_shards_that_status_prints_can_be_given_back(self):
+        self.assertEqual(self.nqueens("12 --run r --shard 1,3-4,7/8").stdout, "")
+        self.assert_fails("status r", 3, "--shard 0,2,5-6/8")
+        self.assert_prints("12 --run r --shard 0,2,5-6/8", 14200)
+        self.assertEqual(len(saved_units(self.folder / "r")), len(set(saved_units(self.folder / "r"))))
+        for shard in ("1,/8", "1,8/8", ",1/8"):
+            self.assert_fails(f"12 --run r --shard={shard}", 2, "1,3/8")
+
+    def test_a_transposed_run_resumes_as_itself(self):
+        self.nqueens("12 --run t --transposed --shard 0/3")
+        self.assertIn("is the transposed count", self.nqueens("12 --run t --method split --shard 1/3").stderr)
+        self.assert_prints("12 --run t", 14200)
+        self.assertEqual({file.header["scheme"] for file in read_run(self.folder / "t")}, {"split-transposed"})
+
+    def test_status_projects_the_total_of_an_unfinished_run(self):
+        self.nqueens("17 --run r --shard 0/3")
+        status = json.loads(self.nqueens("status r --json", 3).stdout)
+        least, projected, most = (int(status[f"projected_{end}"]) for end in ("least", "count", "most"))
+        self.assertTrue(0.8 * 95815104 < least < projected < most < 1.2 * 95815104, status)
+        self.assertTrue(least < 95815104 < most, status)
+        self.assertRegex(self.nqueens("status r", 3).stderr, r"projected +9\.\d+e\+07 solutions, from")
+
+    def test_a_record_total_stands_beside_the_expected_one(self):
+        self.nqueens("30 --method baseline --run r --shard 99/100")
+        (file,) = read_run(self.folder / "r")
+        for total, warning in (3380 * 10**17, None), (3300 * 10**17, "2.2% below"), (3450 * 10**17, "2.3% above"):
+            file.values = {**dict.fromkeys(range(30), 0), 0: total}
+            file.write()
+            self.assertRegex(self.assert_prints("status r", total), r"expected +3.373e\+20")
+            for words in "status r --quiet", "30 --run r --quiet":
+                log = self.assert_prints(words, total)
+                self.assertIn(warning, log) if warning else self.assertEqual(log, "")
+
     def test_the_transposed_count_is_a_run_of_its_own(self):
         for n, total in ((12, 14200), (13, 73712)):
             self.assert_prints(f"{n} --run q{n}", total)
@@ -82,7 +115,7 @@ class Ledger(CommandTest):
 
     def test_of_two_jobs_that_start_together_in_a_new_folder_one_is_refused(self):
         for run in range(20):
-            both = [self.start(f"12 --run {run} {words}") for words in ("", "--transposed")]
+            both = [self.start(f"12 --run {run} {words}") for words in ("--method split", "--method dfs")]
             self.assertEqual(sorted((job.communicate()[0], job.returncode) for job in both), [("", 2), ("14200\n", 0)])
             self.assert_prints(f"status {run}", 14200)
         (self.folder / "killed/.starting").mkdir(parents=True)

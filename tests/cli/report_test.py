@@ -38,6 +38,28 @@ class Report(CommandTest):
         self.assertEqual(len(list(self.folder.glob("audit-*"))), 2)
         self.assert_fails("report q --out out", 2, "split-transposed.csv is no part of this report")
 
+    def test_it_has_what_a_submission_needs(self):
+        self.nqueens("6 --run q")
+        self.nqueens("6 --run d --method dfs")
+        self.nqueens("6 --run t --transposed")
+        for file in read_run(self.folder / "q"):
+            file.header["started"] = str(1_800_000_000_000)
+            file.write()
+        report, page = self.report("q t --author A_B --author C")
+        self.assertEqual((report["authors"], report["runs"][0]["first_day"]), (["A_B", "C"], "2027-01-15"))
+        self.assertAlmostEqual(report["runs"][0]["count_hours"] * 3600, 0.001)
+        for phrase in r"By A\_B, C.", "A000170", "A002562", "from 2027-01-15 to 2027-01-15", "a sample of 100 units":
+            self.assertIn(phrase, page)
+        self.assertIn("Both used the search code of split-cpu", page)
+        self.assertNotIn("the search code of", self.report("q d")[1])
+        terms = [line for line in (self.folder / "out/b000170.txt").read_text().splitlines() if line[0] != "#"]
+        self.assertEqual(terms, ["0 1", "1 1", "2 0", "3 0", "4 2", "5 10", "6 4"])
+        original = Path(__file__).parents[2] / "examples/check.cpp"
+        self.assertEqual((self.folder / "out/check.cpp").read_text(), original.read_text())
+        falsify(self.folder / "q")
+        self.nqueens("report q d --out out", 1)
+        self.assertFalse((self.folder / "out/b000170.txt").exists())
+
     def test_a_relabelled_copy_confirms_nothing(self):
         self.nqueens("12 --run q")
         shutil.copytree(self.folder / "q", self.folder / "t")
@@ -83,6 +105,10 @@ class Report(CommandTest):
         report, page = self.report("one other", 1)
         self.assertEqual((report["total"], report["confirmed"]), (None, False))
         self.assertIn("The totals differ: 72", page)
+        self.assertIn("## What to do next", page)
+        self.nqueens("verify other --all", 1)
+        self.nqueens("verify other --all --device cpu")
+        self.assertEqual(self.report("one other")[0]["total"], "72")
 
     def test_an_unfinished_run_confirms_nothing(self):
         self.nqueens("12 --run q")

@@ -5,10 +5,12 @@ import itertools
 import json
 import os
 import pickle
+import pydoc
 import re
 import sys
 import threading
 import xml.etree.ElementTree as xml
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -17,6 +19,7 @@ import nqueens
 import numpy
 import pandas
 from nqueens import Board
+from nqueens.options import native_options, seconds_of
 
 from command import CommandTest
 
@@ -127,8 +130,52 @@ class Counts(InFolder):
                 nqueens.count(8, **{name: value})
         for bad in dict(threads=5000), dict(depth=3, method="split"), dict(run="r", shard=(2, 2)), dict(device="gpu"):
             self.assertRaises(nqueens.InputError, nqueens.count, 8, **bad)
-        for bad in dict(thread=1), dict(threads=1.5):
-            self.assertRaises(TypeError, nqueens.count, 8, **bad)
+        for name, value in dict(thread=1, threads=1.5, memory=[1], time_limit=[], transposed="no", run=3).items():
+            with self.assertRaisesRegex(TypeError, name):
+                nqueens.count(8, **{name: value})  # type: ignore[call-overload]
+        for name, value in dict(memory="2 lots", time_limit="3h50", shard="1-/8", method=["dfs"]).items():
+            with self.assertRaisesRegex(nqueens.InputError, name):
+                nqueens.count(8, run="r", **{name: value})  # type: ignore[call-overload]
+
+    def test_options_are_taken_as_people_write_them(self):
+        for time_limit in "100ms", "0.1", timedelta(seconds=0.1), numpy.float64(0.1):
+            self.assertTrue(nqueens.try_count(26, time_limit=time_limit).stopped)
+        self.assertEqual([seconds_of("", text) for text in ("1d2h3m4s5ms", "1.5h")], [93784.005, 5400])
+        self.assertEqual([native_options({"memory": size}).memory for size in ("2G", "1.5 MiB", 2e3)], [2**31, 3 << 19, 2000])
+        self.assertEqual(nqueens.count(range(4, 7), memory="2G"), {4: 2, 5: 10, 6: 4})
+        nqueens.try_count(12, run="q", shard=(range(0, 8, 2), 8))
+        self.assertEqual(nqueens.status("q").unfinished_shards, (1, 3, 5, 7))
+        self.assertEqual(nqueens.count(12, run="q", shard="1,3,5-7/8"), 14200)
+        matrix = numpy.array([[0, 1, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, -1]])
+        self.assertEqual(Board(4, queens=matrix == 1, blocked=(matrix < 0).tolist()), CORNER)
+        self.assertRaisesRegex(nqueens.InputError, "blocked", Board, 5, blocked=matrix < 0)
+
+    def test_help_shows_each_option_with_its_type(self):
+        text = pydoc.plain(pydoc.render_doc(nqueens.count))
+        for name in nqueens.Options.__annotations__:
+            self.assertRegex(text, rf"(?s)\b{name}: [a-zA-Z].*\n +{name}  ")
+
+    def test_parts_are_those_of_the_command(self):
+        self.assertEqual(nqueens.part(12, rings=[0xDB, 0x2B5]), {0xDB: 334, 0x2B5: 1044})
+        self.assertEqual(nqueens.part(8, rows=0x2D), {0x2D: 32})
+        self.assertEqual(nqueens.part(8, rows=0x99, plain=True), {0x99: 9})
+        self.assertEqual(nqueens.part(12, units=numpy.array([195]), transposed=True), {195: 56})
+        self.assertEqual(sum(nqueens.part(12, chunks=range(4096)).values()), 14200)
+        self.assertRaisesRegex(nqueens.InputError, "exactly one", nqueens.part, 12, rings=1, units=1)
+
+    def test_the_other_commands_have_their_functions(self):
+        self.assertEqual(nqueens.selftest(device="cpu"), {"cpu": True})
+        self.assertEqual(list(nqueens.trace(4, limit=3)), self.nqueens("trace 4 --limit 3").stdout.splitlines())
+        self.assertEqual(nqueens.sheet(CORNER), self.nqueens("list 4 --place b4 --block d1 --format svg").stdout)
+        self.assertIn(nqueens.build_info().commit, self.nqueens("--version").stdout)
+        self.assertRaises(nqueens.UnfinishedError, sum, (1 for _ in nqueens.solutions(20, time_limit="50ms")))
+
+    def test_triples_come_in_arrays_with_the_commands_columns(self):
+        table = pandas.DataFrame(numpy.concatenate(list(nqueens.triples(9, 3, symmetry="mirror", completions=True))))
+        self.assertEqual(table.to_csv(index=False), self.nqueens("triples 9 --depth 3 --symmetry mirror --completions").stdout)
+        self.assertEqual((table.weight * table.completions).sum(), 352)
+        self.assertEqual([len(chunk) for chunk in nqueens.triples(32, 9, limit=300_000)], [262_144, 37_856])
+        self.assertRaisesRegex(nqueens.InputError, "depth", list, nqueens.triples(8, 9))
 
     def test_a_missing_card_is_explained(self):
         found = nqueens.devices()
@@ -195,6 +242,14 @@ class Runs(InFolder):
         self.assertEqual(nqueens.verify("q.csv", sample=None).file_total, 73712)
         self.assertTrue(nqueens.verify("q", against="q.csv"))
         self.assertEqual((nqueens.verify("q", sample=None).inherited, whole.wrong_devices), (5, ()))
+
+    def test_a_report_is_written_and_returned(self):
+        nqueens.count(12, run="q")
+        self.assertFalse(nqueens.report("q", out="one")["confirmed"])
+        nqueens.count(12, run="t", transposed=True)
+        report = nqueens.report("q", Path("t"), out="two", author="-A. B")
+        self.assertEqual([report[key] for key in ("confirmed", "total", "authors")], [True, 14200, ["-A. B"]])
+        self.assertRaisesRegex(nqueens.InputError, "no run", nqueens.report, "none", out="three")
 
     def test_a_total_past_64_bits_keeps_every_digit(self):
         def checksum(text):

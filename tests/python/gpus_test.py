@@ -6,6 +6,7 @@ import sys
 import nqueens
 
 from command import CommandTest, gpusim
+from ledger import read_run
 
 
 class Cards(CommandTest):
@@ -20,6 +21,27 @@ class Cards(CommandTest):
     def test_the_command_has_the_cards_too(self):
         (row,) = nqueens.bench(8, engines="split-cuda", repeat=1, budget="1h")
         self.assertEqual((row["count"], row["gpus"], row["simulated"]), (92, 2, True))
+
+    def test_triples_get_the_same_answers_as_on_the_cpu(self):
+        on_cpu, on_gpus = (
+            [chunk.tolist() for chunk in nqueens.triples(9, 3, completions=True, nodes=True, device=device)]
+            for device in ("cpu", "cuda")
+        )
+        self.assertEqual(sum(on_gpus, []), sum(on_cpu, []))
+
+    def test_a_local_pool_has_a_worker_for_each_gpu_and_drops_one_that_miscalculates(self):
+        def pool(words, status, **faults):
+            command = [sys.executable, "-m", "nqueens.pool", *words.split()]
+            return self.finish(self.launch(command, env=gpusim(**faults)), status)
+
+        self.assertEqual(pool("10 --run sound", 0).stdout, "724\n")
+        devices = {file.header["device"] for file in read_run(self.folder / "sound") if file.values}
+        self.assertEqual(len(devices), 2)
+        done = pool("10 --run faulty", 0, flip_every="1@1")
+        self.assertEqual(done.stdout, "724\n")
+        (dropped,) = {device for device in devices if device in done.stderr}
+        self.assertNotIn(dropped, [file.header["device"] for file in read_run(self.folder / "faulty")])
+        self.assertIn("no worker is left", pool("10 --device cuda:1", 1, flip_every="1@1").stderr)
 
     def test_a_dropped_card_is_a_warning(self):
         program = "import nqueens; print(nqueens.count(12, device='cuda'))"

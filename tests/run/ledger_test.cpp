@@ -224,6 +224,26 @@ TEST(Summary, AddsUpAttemptsThatOverlapAndLeavesOutPauses) {
   EXPECT_EQ(in_turn.unfinished_shards, std::vector<std::uint64_t>{2});
 }
 
+TEST(Summary, TheTimeLeftIsThatOfTheSlowestShard) {
+  Job job{Board(29), "split"};
+  while (job.units.size() < 400) job.units.push_back({job.units.size(), 1});
+  const auto status_after = [&](UnitId fast_units, UnitId slow_units) {
+    Facts facts(job);
+    for (const auto& [shard, units] : {std::pair(0U, fast_units), std::pair(1U, slow_units)}) {
+      Source source = cpu(std::to_string(shard));
+      source.shard = {shard, 2};
+      std::vector<Record> records;
+      while (records.size() < units) records.push_back({2 * records.size() + shard, 1, 10000});
+      std::istringstream text(file(source, records));
+      facts.add_file(text, "file");
+    }
+    return summarize(Ledger(facts));
+  };
+  EXPECT_DOUBLE_EQ(*status_after(160, 40).seconds_left, 40);
+  EXPECT_DOUBLE_EQ(*status_after(100, 0).seconds_left, 30);
+  EXPECT_EQ(status_after(3, 2).seconds_left, std::nullopt);
+}
+
 TEST(Export, DependsOnTheValuesAlone) {
   const std::string body =
       "# nqueens-export 1\n# board 29\n# scheme split\n# units 3\nunit,value\n2,11\n5,0\n70,81\n# total 92\n";

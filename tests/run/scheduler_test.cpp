@@ -379,6 +379,21 @@ TEST(Dispatcher, DoesNotTakeBatchesThatEndTogetherForSpeed) {
   EXPECT_NEAR(take(), 100, 1);
 }
 
+TEST(Progress, IsSteadyOnlyOnceItsEstimateHasHeld) {
+  Progress last;
+  const Options options{.on_progress = [&](const Progress& progress) { last = progress; }};
+  const Hooks hooks = make_hooks(options, 1000);
+  // Each reading comes after more than twice the time of the one before.
+  const auto steady_at = [&, stopwatch = Stopwatch()](double finished, double speed) {
+    pause(0.26 + 1.1 * stopwatch.seconds(), {});
+    hooks.on_progress(finished, speed);
+    return last.steady;
+  };
+  EXPECT_FALSE(steady_at(1, 1e-2));
+  EXPECT_FALSE(steady_at(2, 1e-3));
+  EXPECT_TRUE(steady_at(3, 1e-3));
+}
+
 TEST(Forecast, MeasuresAWorkerThatWasGuessedWronglyAndEndsNoUnit) {
   // It finishes cost 1 a second by the clock, however loaded the machine is.
   Worker steady = worker("steady", [](const Unit&, const Control& control) {

@@ -1,8 +1,26 @@
 # shellcheck shell=bash
-# Starts a one-node Slurm that keeps everything in the current folder. Needs root, and namespaces of its own for the
+# Starts a one-node Slurm that keeps everything in a new folder, and enters that. Needs root, and namespaces of its own for the
 # network and the host name.
 
 daemons=()
+folder=$(mktemp -d)
+chmod 755 "$folder" # munged insists
+cd "$folder"
+
+finish() {
+  local status=$?
+  stop_slurm
+  if ((status)); then tail --lines=20 ./*.log ./*.out >&2; fi
+  rm -rf "$folder"
+}
+trap finish EXIT
+
+# expect WHAT COMMAND...
+expect() {
+  if "${@:2}"; then echo "ok      $1"; else echo "FAILED  $1" && exit 1; fi
+}
+
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 
 start_slurm() {
   ip link set lo up

@@ -83,7 +83,7 @@ class _Engine:
         self._warnings: list[str] = []
         self._ready: defaultdict[int, list[tuple[Delivery, int]]] = defaultdict(list)
         self._in_hand = 0
-        self._began = self._cost_done = self._speed = 0.0
+        self._seconds = self._cost_done = self._speed = 0.0
 
     def compute(self, offer: list[Unit]) -> Reply:
         with self._offering:
@@ -100,7 +100,6 @@ class _Engine:
                 self._in_hand += 1
             call.send_units(list(units))
             self._await(call, lambda: not call.has_mail())
-            self._began = self._began or time.monotonic()
         # Dask may now start the next task, whose units then follow these without letting a GPU run dry.
         secede()
         self._await(call, lambda: all(self._ready[unit] for unit in units))
@@ -123,6 +122,7 @@ class _Engine:
         for is_warning, text in messages:
             (self._warnings.append if is_warning else log.info)(text)
         for delivery in deliveries:
+            self._seconds = delivery[-2]
             for unit, value in delivery[-1]:
                 self._ready[unit].append((delivery, value))
         if finished:
@@ -139,9 +139,9 @@ class _Engine:
                 delivery, value = self._ready[unit].pop()
                 by_batch.setdefault(id(delivery), (*delivery[:-1], []))[-1].append((unit, value))
                 self._cost_done += cost
+                self._speed = self._cost_done / self._seconds
         if sum(len(delivery[-1]) for delivery in by_batch.values()) == len(units):
             self._in_hand -= 1
-        self._speed = self._cost_done / max(time.monotonic() - self._began, 1e-3)
         warnings, self._warnings = self._warnings, []
         deliveries = list(by_batch.values())
         return {"deliveries": deliveries, "speed": self._speed, "warnings": warnings, "error": self._failure}
@@ -161,7 +161,7 @@ class _Engine:
                 self._ready.clear()
                 self._call = None
                 self._in_hand = 0
-                self._began = self._cost_done = self._speed = 0.0
+                self._seconds = self._cost_done = self._speed = 0.0
 
 
 _lock = threading.RLock()
