@@ -94,7 +94,7 @@ class Comparison {
 
   /// On an odd board a ring's value is its name's term, so a chunk is a run of whole units.
   void compare_chunks_with_ledger() {
-    PartValues chunks(kChunks, Count());
+    std::vector<std::optional<Count>> chunks(kChunks, Count());
     const std::vector<Unit>& units = saved_->job->units;
     for (std::size_t position = 0; position < units.size(); ++position) {
       std::optional<Count>& sum =
@@ -128,10 +128,10 @@ class Comparison {
     std::erase_if(values_, [&](const ForeignValue&) { return !in_shard(position++, selection_.shard); });
   }
 
-  [[nodiscard]] PartValues compute(std::span<const std::uint32_t> items, Reuse& reuse) const {
-    if (file_.job) return compute_units(file_.job, file_.config, items, options_, {}, &reuse);
-    if (file_.content.kind == ItemKind::kChunk) return compute_chunks(file_.n, items, options_, {}, &reuse);
-    return compute_parts(file_.n, Part::kPlain, items, options_, {}, &reuse);
+  [[nodiscard]] PartValues compute(std::span<const std::uint32_t> items) const {
+    if (file_.job) return compute_units(file_.job, file_.config, items, options_, {});
+    if (file_.content.kind == ItemKind::kChunk) return compute_chunks(file_.n, items, options_, {});
+    return compute_parts(file_.n, Part::kPlain, items, options_, {});
   }
 
   void recompute_selection() {
@@ -139,13 +139,14 @@ class Comparison {
     note(options_, fmt::format("checking {} of {}", counted(values_.size(), file_.noun()), file_.name));
     Score computed;
     Score inherited;
-    Reuse reuse;
+    std::size_t saved_now = 0;
     for (std::size_t first = 0; first < values_.size() && !options_.stop.stop_requested(); first += kRowSetsAtOnce) {
       std::vector<std::uint32_t> items(std::min(kRowSetsAtOnce, values_.size() - first));
       for (std::size_t i = 0; i < items.size(); ++i) items[i] = values_[first + i].item;
-      const PartValues ours = compute(items, reuse);
+      const PartValues ours = compute(items);
+      saved_now += ours.computed;
       for (std::size_t i = 0; i < items.size(); ++i) {
-        set_against(values_[first + i], ours[i], reuse.inherited[i] ? inherited : computed,
+        set_against(values_[first + i], ours.values[i], ours.inherited[i] ? inherited : computed,
                     [](Count value) { return value.to_string() + " as recomputed here"; });
       }
     }
@@ -154,7 +155,7 @@ class Comparison {
     if (inherited.different > 0) findings_.results.back() += fmt::format(": {} different", inherited.different);
     conclude(computed, inherited.compared);
     if (options_.record && options_.stop.stop_requested() && !findings_.unfinished.empty())
-      findings_.unfinished += "; " + describe_stop(reuse.computed);
+      findings_.unfinished += "; " + describe_stop(saved_now);
   }
 
   const SavedRun* saved_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/text.hpp"
@@ -27,10 +28,10 @@ Options unsaved(Options options) {
 }  // namespace
 
 PartValues compute_units(const SharedJob& job, const Config& config, std::span<const std::uint32_t> ids,
-                         const Options& options, WorkerOptions workers, Reuse* reuse) {
+                         const Options& options, WorkerOptions workers) {
   const ledger::Ledger saved =
       options.record ? ledger::read_ledger(options.record->folder, *job) : ledger::Ledger(ledger::Facts(*job));
-  PartValues by_position(job->units.size());
+  std::vector<std::optional<Count>> by_position(job->units.size());
   std::set<std::size_t> lacking;
   for (const std::uint32_t id : ids) {
     const std::optional<std::size_t> position = saved.position_of(id);
@@ -57,61 +58,58 @@ PartValues compute_units(const SharedJob& job, const Config& config, std::span<c
   if (options.record && !lacking.empty()) schedule_and_save(assignment, *options.record, Role::kVerify, hooks);
   else schedule(assignment.units, make_workers(assignment, workers), hooks);
 
-  PartValues values;
-  values.reserve(ids.size());
-  for (const std::uint32_t id : ids) values.push_back(by_position[*saved.position_of(id)]);
-  if (reuse != nullptr) {
-    reuse->inherited.clear();
-    for (const std::uint32_t id : ids) reuse->inherited.push_back(!lacking.contains(*saved.position_of(id)));
-    for (const std::size_t position : lacking) reuse->computed += by_position[position] ? 1 : 0;
+  PartValues parts;
+  for (const std::uint32_t id : ids) {
+    const std::size_t position = *saved.position_of(id);
+    parts.values.push_back(by_position[position]);
+    parts.inherited.push_back(!lacking.contains(position));
   }
-  return values;
+  parts.computed = std::ranges::count_if(lacking, [&](std::size_t at) { return by_position[at].has_value(); });
+  return parts;
 }
 
 PartValues compute_parts(int n, Part part, std::span<const std::uint32_t> row_sets, const Options& options,
-                         WorkerOptions workers, Reuse* reuse) {
+                         WorkerOptions workers) {
   if (options.pool != nullptr) throw InputError("a pool computes the units of a count, and not chunks or row sets");
   const Config config = split_config(n, options);
   return compute_units(std::make_shared<Job>(split::make_part_job(n, part, row_sets, config.transposed)), config,
-                       row_sets, options, workers, reuse);
+                       row_sets, options, workers);
 }
 
-PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers,
-                          Reuse* reuse) {
-  PartValues sums;
-  std::vector<bool> inherited(chunks.size());
-  while (sums.size() < chunks.size() && !options.stop.stop_requested()) {
+PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers) {
+  PartValues sums{std::vector<std::optional<Count>>(chunks.size()), std::vector<bool>(chunks.size())};
+  for (std::size_t next = 0; next < chunks.size() && !options.stop.stop_requested();) {
     std::vector<Mask> row_sets;
     std::vector<std::size_t> owners;
-    while (row_sets.size() < kRowSetsAtOnce && sums.size() < chunks.size()) {
-      for (const Mask rows : split::rows_of_chunk(n, chunks[sums.size()])) row_sets.push_back(rows);
-      owners.resize(row_sets.size(), sums.size());
-      sums.emplace_back(0);
+    for (; row_sets.size() < kRowSetsAtOnce && next < chunks.size(); ++next) {
+      for (const Mask rows : split::rows_of_chunk(n, chunks[next])) row_sets.push_back(rows);
+      sums.values[next] = 0;
+      sums.inherited[next] = row_sets.size() > owners.size();  // an empty chunk takes nothing from the folder
+      owners.resize(row_sets.size(), next);
     }
-    const PartValues terms = compute_parts(n, Part::kTerm, row_sets, options, workers, reuse);
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-      const bool is_first = i == 0 || owners[i - 1] != owners[i];
-      inherited[owners[i]] = reuse != nullptr && reuse->inherited[i] && (is_first || inherited[owners[i]]);
-      std::optional<Count>& sum = sums[owners[i]];
-      sum = sum && terms[i] ? std::optional(*sum + *terms[i]) : std::nullopt;
+    const PartValues terms = compute_parts(n, Part::kTerm, row_sets, options, workers);
+    sums.computed += terms.computed;
+    for (std::size_t i = 0; i < row_sets.size(); ++i) {
+      if (!terms.inherited[i]) sums.inherited[owners[i]] = false;
+      std::optional<Count>& sum = sums.values[owners[i]];
+      sum = sum && terms.values[i] ? std::optional(*sum + *terms.values[i]) : std::nullopt;
     }
   }
-  sums.resize(chunks.size());
-  if (reuse != nullptr) reuse->inherited = inherited;
   return sums;
 }
 
-PartValues count_parts(int n, Part part, std::span<const std::uint32_t> row_sets, const Options& options) {
-  return compute_parts(n, part, row_sets, unsaved(options), kLongTimeout);
+std::vector<std::optional<Count>> count_parts(int n, Part part, std::span<const std::uint32_t> row_sets,
+                                              const Options& options) {
+  return compute_parts(n, part, row_sets, unsaved(options), kLongTimeout).values;
 }
 
-PartValues count_units(int n, std::span<const std::uint32_t> units, const Options& options) {
+std::vector<std::optional<Count>> count_units(int n, std::span<const std::uint32_t> units, const Options& options) {
   const Config config = split_config(n, options);
-  return compute_units(make_job(Board(n), config), config, units, unsaved(options), kLongTimeout);
+  return compute_units(make_job(Board(n), config), config, units, unsaved(options), kLongTimeout).values;
 }
 
-PartValues count_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options) {
-  return compute_chunks(n, chunks, unsaved(options), kLongTimeout);
+std::vector<std::optional<Count>> count_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options) {
+  return compute_chunks(n, chunks, unsaved(options), kLongTimeout).values;
 }
 
 }  // namespace nqueens

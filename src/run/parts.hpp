@@ -7,25 +7,22 @@
 
 namespace nqueens {
 
-using PartValues = std::vector<std::optional<Count>>;
-
-/// What calls took from the folder, and what they added to it.
-struct Reuse {
-  /// For each item of the latest call, whether the folder had its whole value.
+struct PartValues {
+  std::vector<std::optional<Count>> values;
+  /// For each item, whether the folder had its whole value.
   std::vector<bool> inherited;
-  /// The units or row sets that all the calls computed.
+  /// How many units or row sets were computed now.
   std::size_t computed = 0;
 };
 
 /// Throws InputError for an id that is no unit of the job.
 PartValues compute_units(const SharedJob& job, const Config& config, std::span<const std::uint32_t> ids,
-                         const Options& options, WorkerOptions workers, Reuse* reuse = nullptr);
+                         const Options& options, WorkerOptions workers);
 
 PartValues compute_parts(int n, Part part, std::span<const std::uint32_t> row_sets, const Options& options,
-                         WorkerOptions workers, Reuse* reuse = nullptr);
+                         WorkerOptions workers);
 
-PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers,
-                          Reuse* reuse = nullptr);
+PartValues compute_chunks(int n, std::span<const std::uint32_t> chunks, const Options& options, WorkerOptions workers);
 
 /// The most row sets that should go into one job. The chunks of n=32 hold 150 million.
 inline constexpr std::size_t kRowSetsAtOnce = std::size_t{1} << 20;
