@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "kernels/dfs/kernel.hpp"
-#include "kernels/runtime/settings.hpp"
 
 namespace nqueens::cuda::dfs_gpu {
 namespace {
@@ -26,7 +25,11 @@ constexpr std::array<Architecture, 6> kArchitectures{{
 }  // namespace
 
 Tuning tune(const Gpu& gpu) {
-  Tuning tuning{.block = settings_for(gpu, kArchitectures).block, .bursts = 8, .least_steps = 8192};
+  Tuning tuning{.block = kArchitectures.front().block, .bursts = 8, .least_steps = 8192};
+  // Each row serves the GPUs up to the next row, so a new GPU gets the newest settings.
+  for (const Architecture& row : kArchitectures) {
+    if (row.from_capability <= gpu.compute_capability) tuning.block = row.block;
+  }
   tuning.overridden = apply_overrides("dfs",
                                       {{"block", &tuning.block, kWarpSize, kMostThreads, kWarpSize},
                                        {"bursts", &tuning.bursts, 1, 64},

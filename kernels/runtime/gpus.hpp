@@ -1,8 +1,11 @@
-// Finds and starts GPUs. A build without CUDA has the same functions, and finds none.
+// Finds and starts GPUs, and reads their settings. A build without CUDA has the same functions, and finds none.
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace nqueens::cuda {
@@ -40,5 +43,24 @@ void start(const Gpu& gpu);
 
 /// Gives up the context of a GPU that has no engine left, so that another process can have the GPU.
 void release(const Gpu& gpu);
+
+// NQUEENS_TUNING="dfs.block=128,split.block=256" overrides a kernel's usual settings. They change speed only, never a
+// value.
+
+/// A number that may be overridden, and the values that it allows.
+struct Tunable {
+  std::string_view name;
+  int* value = nullptr;
+  int least = 0;
+  int most = 0;
+  int step = 1;  ///< Values are least, least + step and so on.
+};
+
+/// Throws InputError if NQUEENS_TUNING has settings for a method that is not in `methods`.
+void require_known_methods(std::span<const std::string_view> methods);
+
+/// Applies this method's METHOD.NAME=NUMBER entries from NQUEENS_TUNING and then from Gpu::tuning, and returns whether
+/// there were any. Throws InputError for bad syntax, an unknown setting of this method, or a value that is not allowed.
+bool apply_overrides(std::string_view method, std::initializer_list<Tunable> tunables, const Gpu& gpu);
 
 }  // namespace nqueens::cuda

@@ -1,5 +1,4 @@
-#include "kernels/runtime/settings.hpp"
-
+// Reads NQUEENS_TUNING. A build without CUDA has this file too.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "kernels/runtime/gpus.hpp"
 #include "nqueens/errors.hpp"
 
 namespace nqueens::cuda {

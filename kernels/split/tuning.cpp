@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "kernels/runtime/resources.hpp"
-#include "kernels/runtime/settings.hpp"
 #include "kernels/split/launch.hpp"
 #include "kernels/split/work.hpp"
 #include "nqueens/errors.hpp"

@@ -8,7 +8,6 @@
 #include "core/machine.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "kernels/runtime/settings.hpp"
 #include "methods/baseline/baseline.hpp"
 #include "methods/dfs/dfs.hpp"
 #include "methods/split/split.hpp"

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "copy_feed.hpp"
-#include "kernels/runtime/settings.hpp"
 
 namespace nqueens::cuda {
 namespace {

@@ -7,7 +7,6 @@
 #include "core/squares.hpp"
 #include "kernels/baseline/kernel.hpp"
 #include "kernels/runtime/pipeline.hpp"
-#include "kernels/runtime/settings.hpp"
 #include "methods/baseline/baseline.hpp"
 #include "methods/sampling.hpp"
 
