@@ -1,4 +1,4 @@
-// Finds and starts GPUs, and says what to do where that fails.
+// Finds and starts GPUs, and explains the errors of CUDA calls.
 #include "kernels/runtime/gpus.hpp"
 
 #include <fmt/core.h>
@@ -64,12 +64,13 @@ Gpu describe(int index) {
           .simulated = std::string_view(properties.name).starts_with("gpusim")};
 }
 
-bool means_no_code(cudaError_t status) {
-  return status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
-         status == cudaErrorUnsupportedPtxVersion;
-}
-
 }  // namespace
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // clear the error, or this thread's next launch, on any GPU, would report it
+  throw DeviceError(fmt::format("could not {}: {} ({})", action, cudaGetErrorString(status), cudaGetErrorName(status)));
+}
 
 Inventory find_gpus() {
   Inventory inventory{.runtime_version = CUDART_VERSION};
@@ -96,7 +97,8 @@ Inventory find_gpus() {
 void start(const Gpu& gpu) {
   check(cudaSetDevice(gpu.index), "start the GPU (nvidia-smi shows whether it is free)");
   const cudaError_t status = load_reduction();
-  if (means_no_code(status)) {
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+      status == cudaErrorUnsupportedPtxVersion) {
     cudaGetLastError();
     throw DeviceError(fmt::format(
         "this build has no code for {}, of compute capability {}.{}: build it with {}-DCMAKE_CUDA_ARCHITECTURES={}",

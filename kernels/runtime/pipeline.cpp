@@ -61,8 +61,6 @@ std::size_t upload_bytes(std::size_t input_bytes, std::size_t sums) {
   return (whole_words(input_bytes) + 1 + sums + 1) * sizeof(std::uint32_t);
 }
 
-void record(const Event& event, cudaStream_t stream) { check(cudaEventRecord(event.get(), stream), "record an event"); }
-
 bool has_passed(const Event& event) {
   const cudaError_t status = cudaEventQuery(event.get());
   if (status != cudaErrorNotReady) check(status, "finish a launch");
@@ -318,7 +316,7 @@ Pipeline::Pipeline(const Gpu& gpu, std::unique_ptr<Feed> feed, double work_per_s
   while (free_slots_.size() < kSlots) {
     free_slots_.push_back(std::make_unique<Slot>(feed_->capacity(), result_stream_.get()));
   }
-  check(cudaEventRecord(latest_search_end_.get(), result_stream_.get()), "record an event");
+  record(latest_search_end_, result_stream_.get());
   check(cudaEventSynchronize(latest_search_end_.get()), "wait for the GPU");
 }
 

@@ -45,13 +45,33 @@ using PinnedBuffer = std::unique_ptr<T[], Releaser<cudaFreeHost>>;
 enum class Priority : std::uint8_t { kUsual, kUrgent };
 
 /// The stream does not synchronise with the default stream.
-Stream make_stream(Priority priority = Priority::kUsual);
+inline Stream make_stream(Priority priority = Priority::kUsual) {
+  int usual = 0;
+  int urgent = 0;
+  check(cudaDeviceGetStreamPriorityRange(&usual, &urgent), "read the stream priorities");
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority == Priority::kUrgent ? urgent : usual),
+        "create a stream");
+  return Stream(stream);
+}
 
 /// The event records time, and a thread that waits for it sleeps instead of spinning.
-Event make_event();
+inline Event make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync), "create an event");
+  return Event(event);
+}
+
+inline void record(const Event& event, cudaStream_t stream) {
+  check(cudaEventRecord(event.get(), stream), "record an event");
+}
 
 /// Sleeps until the stream's work is done.
-void wait_for(cudaStream_t stream);
+inline void wait_for(cudaStream_t stream) {
+  const Event done = make_event();  // cudaStreamSynchronize would spin
+  record(done, stream);
+  check(cudaEventSynchronize(done.get()), "finish work on the GPU");
+}
 
 /// Uninitialised. Null if `count` is 0.
 template <typename T>
