@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <deque>
 #include <mutex>
 #include <numeric>
 #include <stdexcept>
@@ -23,6 +24,7 @@ inline void nvtxRangePop() {}
 #endif
 
 namespace nqueens::cuda {
+namespace {
 
 /// Names a phase on the timeline of Nsight Systems. With no profiler attached, it costs next to nothing.
 class ProfilerRange {
@@ -37,8 +39,6 @@ class ProfilerRange {
   ProfilerRange& operator=(const ProfilerRange&) = delete;
   ~ProfilerRange() { nvtxRangePop(); }
 };
-
-namespace {
 
 /// One thread of the reduction adds up this many totals at most. A longer segment comes back as several sums.
 constexpr std::size_t kTotalsPerSum = 256;
@@ -83,8 +83,6 @@ double seconds_spanned(std::span<const CheckedSum> sums) {
   }
   return static_cast<double>(latest - earliest) / 1e9;
 }
-
-}  // namespace
 
 /// The buffers, stream and events of one launch in flight.
 class Slot {
@@ -274,7 +272,145 @@ class Slot {
   Event ended_ = make_event();
 };
 
-namespace {
+/// A launch keeps its slot until its longest task ends, so there must be enough others to fill the GPU meanwhile. With
+/// the pipeline's own two streams these make eight, which is as many as CUDA keeps independent by default.
+constexpr std::size_t kSlots = 6;
+
+// CUDA cannot wait for the first of several events, so the host polls. Its sleeps start short for the sake of small
+// counts, and grow so that a long count costs it next to nothing.
+constexpr std::chrono::microseconds kShortestSleep{10};
+constexpr std::chrono::microseconds kLongestSleep{1000};
+
+class Pipeline final : public Engine {
+ public:
+  Pipeline(const Gpu& gpu, std::unique_ptr<Feed> feed, double work_per_sm_second)
+      : gpu_(gpu.index), feed_(std::move(feed)), sizer_(gpu, work_per_sm_second) {
+    const ProfilerRange range("set-up");
+    while (free_slots_.size() < kSlots) {
+      free_slots_.push_back(std::make_unique<Slot>(feed_->capacity(), result_stream_.get()));
+    }
+    record(latest_search_end_, result_stream_.get());
+    check(cudaEventSynchronize(latest_search_end_.get()), "wait for the GPU");
+  }
+
+  ~Pipeline() override {
+    if (cudaSetDevice(gpu_) != cudaSuccess) cudaGetLastError();
+  }
+
+  BatchResult run(std::span<const Unit> units, const Control& control) override {
+    std::optional batch = std::vector(units.begin(), units.end());
+    BatchResult result{.values = std::vector<std::optional<Count>>(units.size())};
+    run_all({.take = [&] { return std::exchange(batch, std::nullopt); },
+             .hand_in = [&](const BatchResult& finished) { result = finished; }},
+            control);
+    return result;
+  }
+
+  /// After a stop it hands in what is finished of the oldest batch, and then waits only for the tasks that have begun.
+  void run_all(const Batches& batches, const Control& control) override {
+    const ProfilerRange range("batch");
+    check(cudaSetDevice(gpu_), "select the GPU");
+    for (auto interval = kShortestSleep; !control.stop.stop_requested();) {
+      if (hand_in(batches) || collect(control) || submit(batches)) {
+        interval = kShortestSleep;
+      } else if (batches_.empty()) {
+        return;
+      } else {
+        const ProfilerRange waiting("wait and add");
+        std::this_thread::sleep_for(interval);
+        interval = std::min(interval + interval / 4, kLongestSleep);
+      }
+    }
+    abandon(batches);
+  }
+
+ private:
+  struct Batch {
+    std::vector<Unit> units;
+    BatchResult result;
+    /// Launch::whole_units of its latest launch. Empty before the first.
+    std::optional<std::size_t> submitted_units;
+
+    [[nodiscard]] bool all_submitted() const { return submitted_units == units.size(); }
+  };
+
+  /// A slot that is in use.
+  struct RunningLaunch {
+    std::unique_ptr<Slot> slot;
+    Batch* batch;
+    std::size_t first_unit;  ///< The first of the batch's units that may have work in this launch.
+  };
+
+  // Each of the next three functions returns whether it found something to do.
+  bool submit(const Batches& batches) {
+    if (free_slots_.empty()) return false;
+    if (batches_.empty() || batches_.back().all_submitted()) {
+      std::optional<std::vector<Unit>> units = batches.take();
+      if (!units) return false;
+      Batch& batch = batches_.emplace_back(Batch{.units = std::move(*units)});
+      batch.result.values.assign(batch.units.size(), Count{});
+      feed_->begin(batch.units);
+    }
+    Batch& batch = batches_.back();
+    Slot& slot = *running_.emplace_back(std::move(free_slots_.back()), &batch, batch.submitted_units.value_or(0)).slot;
+    free_slots_.pop_back();
+    const Stopwatch stopwatch;
+    slot.prepare(*feed_, sizer_.budget());
+    batch.result.times.expansion += stopwatch.seconds();
+    batch.submitted_units = slot.launch().whole_units;
+    slot.submit(*feed_);
+    return true;
+  }
+
+  bool collect(const Control& control) {
+    const auto ended =
+        std::ranges::find_if(running_, [](const RunningLaunch& running) { return running.slot->poll(); });
+    if (ended == running_.end()) return false;
+    const Launch& launch = ended->slot->launch();
+    sizer_.observe(launch.work, ended->slot->finish(ended->batch->result, latest_search_end_));
+    free_slots_.push_back(std::move(ended->slot));
+    running_.erase(ended);
+    control.advance(launch.cost);
+    return true;
+  }
+
+  bool hand_in(const Batches& batches) {
+    if (batches_.empty() || !batches_.front().all_submitted()) return false;
+    if (!running_.empty() && running_.front().batch == &batches_.front()) return false;
+    batches.hand_in(batches_.front().result);
+    batches_.pop_front();
+    return true;
+  }
+
+  void abandon(const Batches& batches) {
+    if (batches_.empty()) return;
+    for (const RunningLaunch& running : running_) running.slot->cancel(stop_stream_.get());
+    Batch& oldest = batches_.front();
+    const bool in_flight = !running_.empty() && running_.front().batch == &oldest;
+    const std::size_t whole_units = in_flight ? running_.front().first_unit : oldest.submitted_units.value_or(0);
+    std::ranges::fill(std::span(oldest.result.values).subspan(whole_units), std::nullopt);
+    batches.hand_in(oldest.result);
+
+    wait_for(stop_stream_.get());
+    for (RunningLaunch& running : running_) {
+      running.slot->discard();
+      free_slots_.push_back(std::move(running.slot));
+    }
+    running_.clear();
+    batches_.clear();
+  }
+
+  int gpu_;
+  std::unique_ptr<Feed> feed_;  ///< It outlives the slots, which wait for the kernels that read its buffers.
+  LaunchSizer sizer_;
+  /// High priority, or a reduction would wait behind every block of later launches.
+  Stream result_stream_ = make_stream(Priority::kUrgent);
+  Stream stop_stream_ = make_stream();
+  Event latest_search_end_ = make_event();  ///< Among the launches collected so far.
+  std::deque<Batch> batches_;               ///< The oldest first.
+  std::vector<std::unique_ptr<Slot>> free_slots_;
+  std::vector<RunningLaunch> running_;  ///< The oldest first.
+};
 
 constexpr double kDisplaySeconds = 0.02;
 constexpr double kUsualSeconds = 0.15;
@@ -297,114 +433,8 @@ void LaunchSizer::observe(double work, double seconds) {
   if (seconds_ > 0) budget_ = std::min(kMostGrowth * budget_, target_seconds_ * work_ / seconds_);
 }
 
-namespace {
-
-/// A launch keeps its slot until its longest task ends, so there must be enough others to fill the GPU meanwhile. With
-/// the pipeline's own two streams these make eight, which is as many as CUDA keeps independent by default.
-constexpr std::size_t kSlots = 6;
-
-// CUDA cannot wait for the first of several events, so the host polls. Its sleeps start short for the sake of small
-// counts, and grow so that a long count costs it next to nothing.
-constexpr std::chrono::microseconds kShortestSleep{10};
-constexpr std::chrono::microseconds kLongestSleep{1000};
-
-}  // namespace
-
-Pipeline::Pipeline(const Gpu& gpu, std::unique_ptr<Feed> feed, double work_per_sm_second)
-    : gpu_(gpu.index), feed_(std::move(feed)), sizer_(gpu, work_per_sm_second) {
-  const ProfilerRange range("set-up");
-  while (free_slots_.size() < kSlots) {
-    free_slots_.push_back(std::make_unique<Slot>(feed_->capacity(), result_stream_.get()));
-  }
-  record(latest_search_end_, result_stream_.get());
-  check(cudaEventSynchronize(latest_search_end_.get()), "wait for the GPU");
-}
-
-Pipeline::~Pipeline() {
-  if (cudaSetDevice(gpu_) != cudaSuccess) cudaGetLastError();
-}
-
-BatchResult Pipeline::run(std::span<const Unit> units, const Control& control) {
-  std::optional batch = std::vector(units.begin(), units.end());
-  BatchResult result{.values = std::vector<std::optional<Count>>(units.size())};
-  run_all({.take = [&] { return std::exchange(batch, std::nullopt); },
-           .hand_in = [&](const BatchResult& finished) { result = finished; }},
-          control);
-  return result;
-}
-
-void Pipeline::run_all(const Batches& batches, const Control& control) {
-  const ProfilerRange range("batch");
-  check(cudaSetDevice(gpu_), "select the GPU");
-  for (auto interval = kShortestSleep; !control.stop.stop_requested();) {
-    if (hand_in(batches) || collect(control) || submit(batches)) {
-      interval = kShortestSleep;
-    } else if (batches_.empty()) {
-      return;
-    } else {
-      const ProfilerRange waiting("wait and add");
-      std::this_thread::sleep_for(interval);
-      interval = std::min(interval + interval / 4, kLongestSleep);
-    }
-  }
-  abandon(batches);
-}
-
-bool Pipeline::submit(const Batches& batches) {
-  if (free_slots_.empty()) return false;
-  if (batches_.empty() || batches_.back().all_submitted()) {
-    std::optional<std::vector<Unit>> units = batches.take();
-    if (!units) return false;
-    Batch& batch = batches_.emplace_back(Batch{.units = std::move(*units)});
-    batch.result.values.assign(batch.units.size(), Count{});
-    feed_->begin(batch.units);
-  }
-  Batch& batch = batches_.back();
-  Slot& slot = *running_.emplace_back(std::move(free_slots_.back()), &batch, batch.submitted_units.value_or(0)).slot;
-  free_slots_.pop_back();
-  const Stopwatch stopwatch;
-  slot.prepare(*feed_, sizer_.budget());
-  batch.result.times.expansion += stopwatch.seconds();
-  batch.submitted_units = slot.launch().whole_units;
-  slot.submit(*feed_);
-  return true;
-}
-
-bool Pipeline::collect(const Control& control) {
-  const auto ended = std::ranges::find_if(running_, [](const RunningLaunch& running) { return running.slot->poll(); });
-  if (ended == running_.end()) return false;
-  const Launch& launch = ended->slot->launch();
-  sizer_.observe(launch.work, ended->slot->finish(ended->batch->result, latest_search_end_));
-  free_slots_.push_back(std::move(ended->slot));
-  running_.erase(ended);
-  control.advance(launch.cost);
-  return true;
-}
-
-bool Pipeline::hand_in(const Batches& batches) {
-  if (batches_.empty() || !batches_.front().all_submitted()) return false;
-  if (!running_.empty() && running_.front().batch == &batches_.front()) return false;
-  batches.hand_in(batches_.front().result);
-  batches_.pop_front();
-  return true;
-}
-
-void Pipeline::abandon(const Batches& batches) {
-  if (batches_.empty()) return;
-  for (const RunningLaunch& running : running_) running.slot->cancel(stop_stream_.get());
-  Batch& oldest = batches_.front();
-  const bool in_flight = !running_.empty() && running_.front().batch == &oldest;
-  const std::size_t whole_units = in_flight ? running_.front().first_unit : oldest.submitted_units.value_or(0);
-  std::ranges::fill(std::span(oldest.result.values).subspan(whole_units), std::nullopt);
-  batches.hand_in(oldest.result);
-
-  wait_for(stop_stream_.get());
-  for (RunningLaunch& running : running_) {
-    running.slot->discard();
-    free_slots_.push_back(std::move(running.slot));
-  }
-  running_.clear();
-  batches_.clear();
+std::unique_ptr<Engine> make_pipeline(const Gpu& gpu, std::unique_ptr<Feed> feed, double work_per_sm_second) {
+  return std::make_unique<Pipeline>(gpu, std::move(feed), work_per_sm_second);
 }
 
 }  // namespace nqueens::cuda

@@ -15,7 +15,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
@@ -144,53 +143,7 @@ class LaunchSizer {
   double seconds_ = 0;
 };
 
-class Slot;
-
-class Pipeline final : public Engine {
- public:
-  /// The GPU must have been started. See LaunchSizer for `work_per_sm_second`.
-  Pipeline(const Gpu& gpu, std::unique_ptr<Feed> feed, double work_per_sm_second);
-  ~Pipeline() override;
-
-  BatchResult run(std::span<const Unit> units, const Control& control) override;
-
-  /// After a stop it hands in what is finished of the oldest batch, and then waits only for the tasks that have begun.
-  void run_all(const Batches& batches, const Control& control) override;
-
- private:
-  struct Batch {
-    std::vector<Unit> units;
-    BatchResult result;
-    /// Launch::whole_units of its latest launch. Empty before the first.
-    std::optional<std::size_t> submitted_units;
-
-    [[nodiscard]] bool all_submitted() const { return submitted_units == units.size(); }
-  };
-
-  /// A slot that is in use.
-  struct RunningLaunch {
-    std::unique_ptr<Slot> slot;
-    Batch* batch;
-    std::size_t first_unit;  ///< The first of the batch's units that may have work in this launch.
-  };
-
-  // Each of these returns whether it found something to do.
-  bool submit(const Batches& batches);
-  bool collect(const Control& control);
-  bool hand_in(const Batches& batches);
-
-  void abandon(const Batches& batches);
-
-  int gpu_;
-  std::unique_ptr<Feed> feed_;  ///< It outlives the slots, which wait for the kernels that read its buffers.
-  LaunchSizer sizer_;
-  /// High priority, or a reduction would wait behind every block of later launches.
-  Stream result_stream_ = make_stream(Priority::kUrgent);
-  Stream stop_stream_ = make_stream();
-  Event latest_search_end_ = make_event();  ///< Among the launches collected so far.
-  std::deque<Batch> batches_;               ///< The oldest first.
-  std::vector<std::unique_ptr<Slot>> free_slots_;
-  std::vector<RunningLaunch> running_;  ///< The oldest first.
-};
+/// The GPU must have been started. See LaunchSizer for `work_per_sm_second`.
+std::unique_ptr<Engine> make_pipeline(const Gpu& gpu, std::unique_ptr<Feed> feed, double work_per_sm_second);
 
 }  // namespace nqueens::cuda

@@ -52,8 +52,9 @@ class CopyFeed final : public cuda::Feed {
   std::size_t bytes_ = 0;
 };
 
-inline cuda::Pipeline copying_pipeline(const std::vector<CopyFeed::Totals>& units, const cuda::Segment& segment = {}) {
-  return {cuda::find_gpus().gpus.at(0), std::make_unique<CopyFeed>(units, segment), 1};
+inline std::unique_ptr<Engine> copying_pipeline(const std::vector<CopyFeed::Totals>& units,
+                                                const cuda::Segment& segment = {}) {
+  return cuda::make_pipeline(cuda::find_gpus().gpus.at(0), std::make_unique<CopyFeed>(units, segment), 1);
 }
 
 /// Runs all the units as one batch.
@@ -61,7 +62,7 @@ inline BatchResult add_up(const std::vector<CopyFeed::Totals>& units, const cuda
                           const Control& control = {}) {
   std::vector<Unit> batch(units.size());
   for (UnitId id = 0; id < batch.size(); ++id) batch[id].id = id;
-  return copying_pipeline(units, segment).run(batch, control);
+  return copying_pipeline(units, segment)->run(batch, control);
 }
 
 }  // namespace nqueens::test

@@ -60,9 +60,9 @@ std::unique_ptr<Engine> make_dfs_engine(const Job& job, const Config& config) {
 }
 
 std::vector<Count> complete(std::span<const DeepTriple> triples) {
-  cuda::Pipeline pipeline(first_gpu(), std::make_unique<GivenTriples>(triples), 1);
+  const auto pipeline = cuda::make_pipeline(first_gpu(), std::make_unique<GivenTriples>(triples), 1);
   std::vector<Count> counts;
-  for (const std::optional<Count>& value : pipeline.run(std::vector<Unit>(triples.size()), {}).values)
+  for (const std::optional<Count>& value : pipeline->run(std::vector<Unit>(triples.size()), {}).values)
     counts.push_back(value.value());
   return counts;
 }

@@ -46,7 +46,7 @@ TEST(Pipeline, HandsInBatchesInTheOrderInWhichItTookThem) {
   std::vector<std::optional<Count>> values;
   const Batches batches{.take = [&] { return taken < 3 ? std::optional(std::vector<Unit>{{taken++}}) : std::nullopt; },
                         .hand_in = [&](const BatchResult& result) { values.push_back(result.values.at(0)); }};
-  test::copying_pipeline({{5}, {}, {7}}).run_all(batches, {});
+  test::copying_pipeline({{5}, {}, {7}})->run_all(batches, {});
   EXPECT_EQ(values, (std::vector<std::optional<Count>>{5, 0, 7}));
 }
 

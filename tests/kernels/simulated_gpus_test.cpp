@@ -117,8 +117,8 @@ class CrowdedCell final : public Feed {
 
 template <int kQueens, int kBits>
 std::string crowd_a_cell() {
-  Pipeline pipeline(find_gpus().gpus.at(0), std::make_unique<CrowdedCell>(kQueens, kBits), 1);
-  return fmt::format("{} leaves", pipeline.run(std::vector<Unit>(1), {}).work.of(kLeaves));
+  const auto pipeline = make_pipeline(find_gpus().gpus.at(0), std::make_unique<CrowdedCell>(kQueens, kBits), 1);
+  return fmt::format("{} leaves", pipeline->run(std::vector<Unit>(1), {}).work.of(kLeaves));
 }
 
 std::string first_uuid() { return find_gpus().gpus.at(0).uuid; }

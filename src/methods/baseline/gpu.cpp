@@ -179,8 +179,7 @@ std::unique_ptr<Engine> engine_for(const Job& job, const Config& config, const G
                                    const std::optional<Sample>& sample) {
   apply_overrides("baseline", {}, gpu);
   start(gpu);
-  return std::make_unique<Pipeline>(gpu, std::make_unique<ExpansionFeed>(job.board, config, gpu, sample),
-                                    kTriplesPerSmSecond);
+  return make_pipeline(gpu, std::make_unique<ExpansionFeed>(job.board, config, gpu, sample), kTriplesPerSmSecond);
 }
 
 }  // namespace

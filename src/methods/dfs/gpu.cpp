@@ -194,8 +194,7 @@ class TripleFeed final : public Feed {
 std::unique_ptr<Engine> engine_for(const Job& job, const Config& config, const Gpu& gpu,
                                    const std::optional<Sample>& sample) {
   start(gpu);
-  return std::make_unique<Pipeline>(gpu, make_feed(job, config, gpu, sample),
-                                    dfs::kNodesPerSmSecond * dfs::kStepsPerNode);
+  return make_pipeline(gpu, make_feed(job, config, gpu, sample), dfs::kNodesPerSmSecond * dfs::kStepsPerNode);
 }
 
 std::vector<std::string> tunings_for(const Board& /*board*/, const Config& /*config*/, const Gpu& gpu) {

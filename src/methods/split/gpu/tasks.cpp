@@ -182,8 +182,7 @@ void TaskWriter::write_chain(double task_work, double budget, Launch& launch) {
 
 std::unique_ptr<Engine> make_engine(const Job& job, const split::Settings& settings, const Gpu& gpu,
                                     const Tuning& tuning, const std::optional<Sample>& sample) {
-  return std::make_unique<Pipeline>(gpu, std::make_unique<TaskFeed>(job, settings, tuning, sample),
-                                    split::kNodesPerSmSecond);
+  return make_pipeline(gpu, std::make_unique<TaskFeed>(job, settings, tuning, sample), split::kNodesPerSmSecond);
 }
 
 }  // namespace nqueens::cuda::split_gpu
