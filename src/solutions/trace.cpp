@@ -9,8 +9,13 @@
 namespace nqueens::solutions {
 namespace {
 
+TraceState enter_row(Mask row, Mask ld, Mask rd, int n) {
+  const Mask cur = complement(row | ld | rd, n);
+  return {.row = row, .ld = ld & full_mask(n), .rd = rd, .cur = cur, .pos = lowest_bit(cur)};
+}
+
 std::string caption(const Trace& trace) {
-  const std::vector<TraceState>& stack = trace.stack();
+  const std::vector<TraceState>& stack = trace.stack;
   const std::size_t row = stack.size() - 1;
   if (trace.at_solution()) {
     std::string text = "solution";
@@ -18,21 +23,21 @@ std::string caption(const Trace& trace) {
     return text;
   }
   const Mask pos = stack.back().pos;
-  const std::string place = fmt::format("{}row {}", trace.stepped_back() ? "back to " : "", row);
+  const std::string place = fmt::format("{}row {}", trace.stepped_back ? "back to " : "", row);
   if (pos != 0) return fmt::format("{}, try column {}", place, lowest_position(pos));
-  return fmt::format("{}, {}", place, trace.stepped_back() ? "nothing left to try" : "no safe square");
+  return fmt::format("{}, {}", place, trace.stepped_back ? "nothing left to try" : "no safe square");
 }
 
 /// The highest column comes first, so that the squares line up with the digits of a mask.
 std::string draw_row(const Trace& trace, int row) {
-  const std::vector<TraceState>& stack = trace.stack();
+  const std::vector<TraceState>& stack = trace.stack;
   const int queens = static_cast<int>(stack.size()) - 1;
-  Mask attacked = row < queens ? full_mask(trace.size()) : 0;
+  Mask attacked = row < queens ? full_mask(trace.n) : 0;
   for (int above = 0; above < queens; ++above) {
     attacked |= attacked_by({.row = above, .column = lowest_position(stack[above].pos)}, row);
   }
   std::string text;
-  for (int column = trace.size() - 1; column >= 0; --column) {
+  for (int column = trace.n - 1; column >= 0; --column) {
     char mark = contains(attacked, column) ? '*' : '.';
     if (row <= queens && contains(stack[row].pos, column)) mark = row < queens ? 'Q' : '?';
     text += {' ', mark};
@@ -42,23 +47,18 @@ std::string draw_row(const Trace& trace, int row) {
 
 }  // namespace
 
-Trace::Trace(int n) : n_(n) { push(0, 0, 0); }
-
-void Trace::push(Mask row, Mask ld, Mask rd) {
-  const Mask cur = complement(row | ld | rd, n_);
-  stack_.push_back({.row = row, .ld = ld & full_mask(n_), .rd = rd, .cur = cur, .pos = lowest_bit(cur)});
-}
+Trace::Trace(int size) : n(size), stack{enter_row(0, 0, 0, size)} {}
 
 bool Trace::advance() {
-  const TraceState state = stack_.back();
-  if (state.pos == 0 && stack_.size() == 1) return false;
-  stepped_back_ = state.pos == 0;
-  if (stepped_back_) {
-    stack_.pop_back();
-    stack_.back().cur ^= stack_.back().pos;
-    stack_.back().pos = lowest_bit(stack_.back().cur);
+  const TraceState state = stack.back();
+  if (state.pos == 0 && stack.size() == 1) return false;
+  stepped_back = state.pos == 0;
+  if (stepped_back) {
+    stack.pop_back();
+    stack.back().cur ^= stack.back().pos;
+    stack.back().pos = lowest_bit(stack.back().cur);
   } else {
-    push(state.row | state.pos, (state.ld | state.pos) << 1, (state.rd | state.pos) >> 1);
+    stack.push_back(enter_row(state.row | state.pos, (state.ld | state.pos) << 1, (state.rd | state.pos) >> 1, n));
   }
   return true;
 }
@@ -70,9 +70,9 @@ std::string trace_legend() {
 }
 
 std::string draw_step(const Trace& trace, std::uint64_t number) {
-  const int n = trace.size();
+  const int n = trace.n;
   const int width = std::max(n, 3) + 2;
-  const TraceState& state = trace.stack().back();
+  const TraceState& state = trace.stack.back();
   std::string masks;
   for (const Mask mask : {state.row, state.ld, state.rd, state.cur, state.pos}) {
     masks += fmt::format("{:<{}}", fmt::format("{:0{}b}", mask, std::max(n, 1)), width);

@@ -21,26 +21,19 @@ struct TraceState {
 };
 
 /// A search that stands still between steps. A step is one look at a row, on the way down or back up.
-class Trace {
- public:
+struct Trace {
   /// Stands at the first step.
-  explicit Trace(int n);
+  explicit Trace(int size);
 
   /// Takes the next step, or returns false if the search is over.
   bool advance();
 
-  [[nodiscard]] int size() const { return n_; }
+  [[nodiscard]] bool at_solution() const { return std::ssize(stack) > n; }
+
+  int n;
   /// One state for each row down to the current one. The queens on the board are the `pos` of all but the last.
-  [[nodiscard]] const std::vector<TraceState>& stack() const { return stack_; }
-  [[nodiscard]] bool stepped_back() const { return stepped_back_; }
-  [[nodiscard]] bool at_solution() const { return std::ssize(stack_) > n_; }
-
- private:
-  void push(Mask row, Mask ld, Mask rd);
-
-  int n_;
-  std::vector<TraceState> stack_;
-  bool stepped_back_ = false;
+  std::vector<TraceState> stack;
+  bool stepped_back = false;
 };
 
 /// What the masks and the marks on the board mean.

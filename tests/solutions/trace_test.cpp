@@ -17,12 +17,12 @@ TEST(Trace, PassesThroughTheTextbookStatesAndStepsBack) {
            TraceState{0b011111, 0b111000, 0b000110, 0b000000, 0b000000},
        }) {
     ASSERT_TRUE(trace.advance());
-    EXPECT_EQ(trace.stack().back(), expected);
-    EXPECT_FALSE(trace.stepped_back());
+    EXPECT_EQ(trace.stack.back(), expected);
+    EXPECT_FALSE(trace.stepped_back);
   }
   ASSERT_TRUE(trace.advance());
-  EXPECT_TRUE(trace.stepped_back());
-  EXPECT_EQ(trace.stack().back(), (TraceState{0b010111, 0b110100, 0b000101, 0, 0}));
+  EXPECT_TRUE(trace.stepped_back);
+  EXPECT_EQ(trace.stack.back(), (TraceState{0b010111, 0b110100, 0b000101, 0, 0}));
 }
 
 TEST(Trace, VisitsThePublishedTree) {
@@ -32,7 +32,7 @@ TEST(Trace, VisitsThePublishedTree) {
     int nodes = 0;
     int solutions = 0;
     do {
-      nodes += trace.stepped_back() ? 0 : 1;
+      nodes += trace.stepped_back ? 0 : 1;
       solutions += trace.at_solution() ? 1 : 0;
     } while (trace.advance());
     EXPECT_EQ(nodes, record.count("nodes"));
