@@ -63,11 +63,6 @@ void check_every_tuning(const MethodRow& row, const cuda::Gpu& gpu, const Option
   }
 }
 
-void test_cpu(Options options) {
-  options.device = Device::kCpu;
-  count_growing_boards(kLastCpuSize, options);
-}
-
 void test_gpu(const cuda::Gpu& gpu, Options options) {
   options.device = Device::kCuda;
   options.cards = {gpu.index};
@@ -83,30 +78,27 @@ std::vector<cuda::Gpu> gpus_to_test(const Options& options) {
   return std::move(inventory.gpus);
 }
 
-bool passes(const std::function<void()>& test, const Options& options) {
-  try {
-    test();
-    return true;
-  } catch (const UnfinishedError&) {
-    throw;
-  } catch (const Error& error) {
-    warn(options, error.what());
-    return false;
-  }
-}
-
 }  // namespace
 
 bool selftest(const Options& options, const std::function<void(std::string_view, bool)>& on_result) {
-  const Options own{.threads = options.threads, .stop = options.stop, .on_warning = options.on_warning};
+  const Options own{
+      .device = Device::kCpu, .threads = options.threads, .stop = options.stop, .on_warning = options.on_warning};
   bool all_passed = true;
   const auto run = [&](std::string_view device, const std::function<void()>& test) {
-    const bool passed = passes(test, options);
+    bool passed = false;
+    try {
+      test();
+      passed = true;
+    } catch (const UnfinishedError&) {
+      throw;
+    } catch (const Error& error) {
+      warn(options, error.what());
+    }
     if (on_result) on_result(device, passed);
     all_passed = all_passed && passed;
   };
   const std::vector<cuda::Gpu> gpus = gpus_to_test(options);
-  if (gpus.empty()) run("cpu", [&] { test_cpu(own); });
+  if (gpus.empty()) run("cpu", [&] { count_growing_boards(kLastCpuSize, own); });
   for (const cuda::Gpu& gpu : gpus) run(name_of(gpu), [&] { test_gpu(gpu, own); });
   return all_passed;
 }
