@@ -26,8 +26,8 @@ Gpu gpu_with(std::string_view tuning) {
 
 std::unique_ptr<Engine> gpu_engine(const Job& job) { return split::gpu_method().make_engine(job, {}, gpu(), {}); }
 
-std::vector<Count> on_gpu(const Job& job, const Tuning& tuning, const split::Settings& settings = {}) {
-  return test::values_of(job, *make_engine(job, settings, gpu(), tuning));
+std::vector<Count> on_gpu(const Job& job, const Tuning& tuning, const Config& config = {}) {
+  return test::values_of(job, *make_engine(job, config, gpu(), tuning));
 }
 
 std::vector<Count> on_gpu(const Job& job, std::string_view overrides = "") {
@@ -83,7 +83,7 @@ TEST(SplitOnGpu, TransposedGivesTheTotalsAndTheCpusUnits) {
   for (const int n : {12, 13, 14}) {
     const Job job = split::make_job(n, true);
     EXPECT_EQ(on_gpu(job), on_cpu(job)) << n;
-    EXPECT_EQ(on_gpu(job, tune(n, gpu_with("split.halves=1")), {.share_tables = false}), on_cpu(job)) << n;
+    EXPECT_EQ(on_gpu(job, tune(n, gpu_with("split.halves=1")), {.for_audit = AuditEngine{}}), on_cpu(job)) << n;
   }
 }
 
@@ -131,7 +131,7 @@ TEST(SplitOnGpu, RingsMayBeCutAnywhereOrNotShared) {
   const Job job = split::make_job(12);
   const std::vector<Count> expected = on_cpu(job);
   Tuning tuning = tune(12, gpu());
-  EXPECT_EQ(on_gpu(job, tuning, {.share_tables = false}), expected);
+  EXPECT_EQ(on_gpu(job, tuning, {.for_audit = AuditEngine{}}), expected);
   tuning.task_sm_seconds = 0;
   tuning.most_tasks = 7;
   EXPECT_EQ(on_gpu(job, tuning), expected);
@@ -140,7 +140,7 @@ TEST(SplitOnGpu, RingsMayBeCutAnywhereOrNotShared) {
 TEST(SplitOnGpu, WindowsAndPairsGiveTheValuesOfUnsharedSearches) {
   for (const Job& job :
        {split::make_job(12), split::make_job(13), split::make_job(13, true), split::make_job(14, true)}) {
-    const std::vector<Count> unshared = on_gpu(job, tune(job.board.size(), gpu()), {.share_tables = false});
+    const std::vector<Count> unshared = on_gpu(job, tune(job.board.size(), gpu()), {.for_audit = AuditEngine{}});
     for (const char* overrides : {"split.windows=1", "split.windows=2", "split.windows=3", "split.halves=1"}) {
       EXPECT_EQ(on_gpu(job, overrides), unshared) << overrides;
     }

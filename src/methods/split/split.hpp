@@ -44,7 +44,6 @@ struct Settings {
   std::size_t memory = std::size_t{1} << 30;
   bool count_work = false;
   Filling filling = Filling::kCheapest;
-  double check_seconds = 0;  ///< See Config::check_seconds.
 };
 
 /// The whole count of the empty board.

@@ -22,10 +22,10 @@ constexpr int kLeastTasksPerBlock = 2;
 
 class TaskFeed final : public Feed {
  public:
-  TaskFeed(const Job& job, const split::Settings& settings, const Tuning& tuning, const std::optional<Sample>& sample)
-      : context_(job, settings.share_tables, tuning, sample),
-        launcher_(tuning, context_.catalogue, make_probes(context_, job.units, settings.check_seconds),
-                  settings.count_work) {}
+  TaskFeed(const Job& job, const Config& config, const Tuning& tuning, const std::optional<Sample>& sample)
+      : context_(job, !config.for_audit, tuning, sample),
+        launcher_(tuning, context_.catalogue, make_probes(context_, job.units, config.check_seconds),
+                  config.count_work) {}
 
   [[nodiscard]] Capacity capacity() const override { return launcher_.capacity(); }
 
@@ -52,10 +52,7 @@ bool has_tracks(const Board& board, const Config& config) { return board.empty()
 
 std::unique_ptr<Engine> engine_for(const Job& job, const Config& config, const Gpu& gpu,
                                    const std::optional<Sample>& sample) {
-  const Tuning tuning = tune(job.board.size(), gpu, has_tracks(job.board, config));
-  const split::Settings settings{
-      .share_tables = !config.for_audit, .count_work = config.count_work, .check_seconds = config.check_seconds};
-  return make_engine(job, settings, gpu, tuning, sample);
+  return make_engine(job, config, gpu, tune(job.board.size(), gpu, has_tracks(job.board, config)), sample);
 }
 
 std::vector<std::string> tunings_for(const Board& board, const Config& config, const Gpu& gpu) {
@@ -180,9 +177,9 @@ void TaskWriter::write_chain(double task_work, double budget, Launch& launch) {
   }
 }
 
-std::unique_ptr<Engine> make_engine(const Job& job, const split::Settings& settings, const Gpu& gpu,
-                                    const Tuning& tuning, const std::optional<Sample>& sample) {
-  return make_pipeline(gpu, std::make_unique<TaskFeed>(job, settings, tuning, sample), split::kNodesPerSmSecond);
+std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const Gpu& gpu, const Tuning& tuning,
+                                    const std::optional<Sample>& sample) {
+  return make_pipeline(gpu, std::make_unique<TaskFeed>(job, config, tuning, sample), split::kNodesPerSmSecond);
 }
 
 }  // namespace nqueens::cuda::split_gpu

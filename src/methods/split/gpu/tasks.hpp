@@ -180,7 +180,7 @@ class TaskWriter {
 std::vector<Probe> make_probes(JobContext& context, std::span<const Unit> units, double seconds);
 
 /// Makes the engine with a tuning that the caller has chosen. `gpu` must be the current device.
-std::unique_ptr<Engine> make_engine(const Job& job, const split::Settings& settings, const Gpu& gpu,
-                                    const Tuning& tuning, const std::optional<Sample>& sample = {});
+std::unique_ptr<Engine> make_engine(const Job& job, const Config& config, const Gpu& gpu, const Tuning& tuning,
+                                    const std::optional<Sample>& sample = {});
 
 }  // namespace nqueens::cuda::split_gpu
