@@ -103,8 +103,6 @@ class Slot {
           "copy work to the GPU");
   }
 
-  Slot(const Slot&) = delete;
-  Slot& operator=(const Slot&) = delete;
   /// Waits for queued work, which uses the buffers.
   ~Slot() {
     for (cudaStream_t stream : {search_stream_.get(), result_stream_}) {

@@ -38,8 +38,8 @@ using OpenRows = std::array<OpenRow, kMaxSize>;
 class PlainSearch {
  public:
   /// Gives up after `most_nodes`.
-  PlainSearch(const Geometry& geometry, const SearchSpec& spec, int table, const OpenRows& board, const Sweep& sweep,
-              std::int64_t most_nodes)
+  PlainSearch(const Geometry& geometry, const SearchSpec& spec, int table, std::span<const OpenRow> board,
+              const Sweep& sweep, std::int64_t most_nodes)
       : first_count_(spec.first_count),
         count_(spec.first_count + spec.second_count),
         even_columns_(geometry.columns_of(sweep)),
@@ -235,8 +235,7 @@ class ProbeMaker {
   /// Returns what one table of the search adds to the task's total.
   Count add_table(const BlockTask& task, const SearchSpec& spec, int table) {
     const TableUse use = spec.tables[table];
-    OpenRows board{};
-    std::copy_n(catalogue_.open.begin() + std::ptrdiff_t{kMaxSize} * spec.board, kMaxSize, board.begin());
+    const auto board = std::span(catalogue_.open).subspan(std::size_t{kMaxSize} * spec.board, kMaxSize);
     const auto cells = cells_of(task);
     const Mask flip = spec.black ? full_mask(geometry_.even_columns()) : 0;
     Count total;
