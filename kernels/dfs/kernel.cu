@@ -46,8 +46,6 @@ class OuterSearch {
   int size_ = 0;
 };
 
-constexpr unsigned kAllLanes = 0xffffffff;
-
 __device__ void add_atomically(std::uint64_t* total, std::uint64_t value) {
   if (value != 0) atomicAdd(reinterpret_cast<unsigned long long*>(total), value);
 }

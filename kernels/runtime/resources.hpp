@@ -15,6 +15,9 @@ namespace nqueens::cuda {
 /// CUDA's warpSize is not a compile-time constant, which the strides of stacks and queues need.
 inline constexpr int kWarpSize = 32;
 
+/// The mask for a warp intrinsic in which all lanes take part.
+inline constexpr unsigned kAllLanes = 0xffffffff;
+
 /// A stop sets a launch's task counter to this. It is far past the last task, and far from wrapping however many
 /// threads still draw.
 inline constexpr std::uint32_t kNoMoreTasks = 1U << 31;

@@ -11,8 +11,6 @@
 
 namespace nqueens::cuda::split_gpu {
 
-inline constexpr unsigned kAllLanes = 0xffffffff;
-
 __device__ inline int lane() { return threadIdx.x % kWarpSize; }
 
 /// How many lanes below this one are in `lanes`.
@@ -46,10 +44,7 @@ __device__ inline unsigned held_uniform(unsigned value) {
 using SharedAddress = std::uint32_t;
 
 /// The block's dynamic shared memory. kernel.cu has a picture of it.
-__device__ inline uint4* dynamic_shared() {
-  extern __shared__ uint4 memory[];
-  return memory;
-}
+extern __shared__ uint4 dynamic_shared[];
 
 __device__ inline SharedAddress shared_address(const void* pointer) {
   return uniform(static_cast<SharedAddress>(__cvta_generic_to_shared(pointer)));

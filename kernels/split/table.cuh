@@ -15,8 +15,8 @@ class CellTable {
   __device__ explicit CellTable(const Arguments& arguments)
       : geometry_(arguments.geometry),
         indexes_(arguments.indexes),
-        index_(held(__cvta_generic_to_shared(dynamic_shared()))),
-        base_(held_uniform(__cvta_generic_to_shared(dynamic_shared()))) {}
+        index_(held(__cvta_generic_to_shared(dynamic_shared))),
+        base_(held_uniform(__cvta_generic_to_shared(dynamic_shared))) {}
 
   /// Where the warps' queues begin.
   [[nodiscard]] __device__ SharedAddress end() const { return base_ + geometry_.queues_offset(); }
@@ -24,7 +24,7 @@ class CellTable {
   /// Clears the cells, and copies their index into shared memory. Run by the whole block between two barriers.
   __device__ void reset(int queens, Half half) const {
     const auto* const index = reinterpret_cast<const uint4*>(indexes_ + index_number(queens, half));
-    if (threadIdx.x < kIndexVectors) dynamic_shared()[threadIdx.x] = index[threadIdx.x];
+    if (threadIdx.x < kIndexVectors) dynamic_shared[threadIdx.x] = index[threadIdx.x];
     for_own_vectors([](uint4& cells) { cells = {}; });
   }
 
@@ -58,7 +58,7 @@ class CellTable {
   __device__ void for_own_vectors(Visit visit) const {
 #pragma unroll 1
     for (int vector = threadIdx.x; vector < geometry_.table_cells / 4; vector += blockDim.x) {
-      visit(dynamic_shared()[kIndexVectors + vector]);
+      visit(dynamic_shared[kIndexVectors + vector]);
     }
   }
 
