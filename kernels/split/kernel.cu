@@ -3,7 +3,7 @@
 // A block draws one task after another. A task is a chain of searches, to be run for each of some tracks. Most searches
 // fill a pair of tables, which differ only in their last row:
 //
-//   for each track of the task                         TableProduct::begin   table_product.cuh
+//   for each track of the task                         TableProduct::begin   table.cuh
 //     for each search of the chain
 //       for each sweep of its colour                   TableSearch::run      table_search.cuh
 //
@@ -19,7 +19,7 @@
 //         the pair of tables, in shared memory: each   CellTable, CellGuard  table.cuh
 //         placement has added 1 to its table's half
 //         of the cell of its even columns
-//           |  weighted dot products with tables of    TableProduct::take    table_product.cuh
+//           |  weighted dot products with tables of    TableProduct::take    table.cuh
 //           |  the other colour, which wait in
 //           v  global memory
 //         each thread's total for the task
@@ -46,7 +46,7 @@
 //
 // In a count, each block ends with a probe when no task is left: a small task whose value the host knows. A right value
 // is evidence that the SM which ran the block calculates correctly.
-#include "kernels/split/table_product.cuh"
+#include "kernels/split/table.cuh"
 #include "kernels/split/table_search.cuh"
 #include "kernels/split/work.hpp"
 
