@@ -174,7 +174,8 @@ std::string figures(const Report& report) {
     row("Expected from the trend of smaller boards", fmt::format("{:.4g}{}", *expected, gap));
   }
   if (report.unique) {
-    row(fmt::format("Q({0}), which is term {0} of OEIS A000170", report.runs.front().status.board.size()),
+    row(fmt::format("Q({0}), term {0} of OEIS A000170: see [the b-file](b000170.txt)",
+                    report.runs.front().status.board.size()),
         report.unique->total.to_string());
     row("Up to rotation and reflection (OEIS A002562)", report.unique->unique.to_string());
     row("Unchanged by a half turn (A032522)", report.unique->half_turn.to_string());

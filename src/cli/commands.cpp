@@ -125,12 +125,13 @@ void add_threads(Command& command) {
 }
 
 CLI::Option* add_devices(Command& command) {
-  add_threads(command);
-  return command.option(
+  CLI::Option* const device = command.option(
       "--device DEVICE",
       "auto (the default: the GPUs if they would finish sooner), cpu, cuda (every visible GPU), or cuda:I,J",
       [&command](const auto&, const std::string& value) { parse_device(value, command.arguments.options); },
       {"auto", "cpu", "cuda"});
+  add_threads(command);
+  return device;
 }
 
 void add_memory(Command& command) {

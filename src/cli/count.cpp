@@ -59,16 +59,6 @@ void print_count(int n, Result result, const Arguments& arguments, Context& cont
   else print_result(arguments, n, count.to_string());
 }
 
-Status explain_no_total(const Result& result, const Arguments& arguments, Console& console) {
-  if (result.stopped) {
-    say(arguments.run ? describe_stop(result.units_done)
-                      : "stopped before the count was whole; with --run DIR it could resume");
-    return Status::kUnfinished;
-  }
-  console.note("this shard is finished, and other shards have work left");
-  return Status::kDone;
-}
-
 Status count_symmetric_solutions(const Arguments& arguments, std::span<const Board> boards, Context& context) {
   if (context.options.device == Device::kCuda) throw InputError("--symmetric counts on the CPU only");
   for (const Board& board : boards) {
@@ -122,8 +112,10 @@ Status run_count(const Arguments& arguments) {
     if (!options.record) advise_saving(arguments, board.size(), options);
     const Result result = try_count(board, options);
     context.console.erase_bar();
-    if (!result.total) return explain_no_total(result, arguments, context.console);
-    print_count(board.size(), result, arguments, context);
+    if (result.stopped && arguments.run) throw UnfinishedError(describe_stop(result.units_done));
+    if (result.stopped) throw UnfinishedError("stopped before the count was whole; with --run DIR it could resume");
+    if (result.total) print_count(board.size(), result, arguments, context);
+    else context.console.note("this shard is finished, and other shards have work left");
   }
   return Status::kDone;
 }
@@ -158,13 +150,12 @@ Status run_part(const Arguments& arguments) {
   context.console.begin(fmt::format("part of Q({})", n));
   const std::vector<std::optional<Count>> values = count_items(n, option, arguments.plain, items, context.options);
   context.console.erase_bar();
-  Status status = Status::kDone;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (const std::optional<Count>& value = values[i]) print_line(fmt::format("{} {}", typed[i], value->to_string()));
-    else status = Status::kUnfinished;
   }
-  if (status == Status::kUnfinished) say("stopped before every item had its value");
-  return status;
+  if (!std::ranges::all_of(values, &std::optional<Count>::has_value))
+    throw UnfinishedError("stopped before every item had its value");
+  return Status::kDone;
 }
 
 Status run_selftest(const Arguments& arguments) {

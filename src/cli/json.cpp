@@ -6,30 +6,28 @@
 #include "cli/console.hpp"
 #include "methods/table.hpp"
 
+namespace nqueens {
+
+// The JSON library finds these by the type's namespace.
+
+void to_json(Json& json, const Dispute& dispute) { json = dispute.unit; }
+
+void to_json(Json& json, const Contribution& part) {
+  json = {{"role", part.role == Role::kCount ? "count" : "verify"},
+          {"host", part.host},
+          {"device", part.device},
+          {"engine", part.engine},
+          {"program", part.program},
+          {"units", part.units},
+          {"share", part.share},
+          {"seconds", part.seconds},
+          {"binary", null_unless(!part.binary.empty(), part.binary)}};
+}
+
+}  // namespace nqueens
+
 namespace nqueens::cli {
 namespace {
-
-Json unit_numbers(const std::vector<Dispute>& disputes) {
-  Json numbers = Json::array();
-  for (const Dispute& dispute : disputes) numbers.push_back(dispute.unit);
-  return numbers;
-}
-
-Json as_objects(const std::vector<Contribution>& contributions) {
-  Json objects = Json::array();
-  for (const Contribution& part : contributions) {
-    objects.push_back({{"role", part.role == Role::kCount ? "count" : "verify"},
-                       {"host", part.host},
-                       {"device", part.device},
-                       {"engine", part.engine},
-                       {"program", part.program},
-                       {"units", part.units},
-                       {"share", part.share},
-                       {"seconds", part.seconds},
-                       {"binary", null_unless(!part.binary.empty(), part.binary)}});
-  }
-  return objects;
-}
 
 /// An estimate of a count is a string of digits too.
 Json digits(double count) { return fmt::format("{:.0f}", count); }
@@ -45,14 +43,14 @@ Json as_object(const RunStatus& status) {
           {"units", status.units},
           {"units_done", status.units_done},
           {"units_confirmed", status.units_confirmed},
-          {"disputed", unit_numbers(status.disputed)},
-          {"settled", unit_numbers(status.settled)},
+          {"disputed", status.disputed},
+          {"settled", status.settled},
           {"damaged_files", status.damaged_files},
           {"done_per_hour", status.done_per_hour},
           {"seconds_left", status.seconds_left},
           {"shards", status.shards},
           {"unfinished_shards", status.unfinished_shards},
-          {"contributions", as_objects(status.contributions)},
+          {"contributions", status.contributions},
           {"units_repeated", status.units_repeated},
           {"wrong_devices", status.wrong_devices},
           {"units_distrusted", status.units_distrusted},

@@ -14,36 +14,19 @@
 namespace nqueens {
 namespace {
 
-struct Attempt {
-  std::optional<Count> total;
-  /// Empty if there was nothing to do.
-  std::optional<Devices> devices;
-  Outcome outcome{.finished = true};
-};
-
-Attempt count_unsaved(const Work& work, const Options& options) {
-  Assignment assignment = choose_devices(work, options);
+/// Computes the assignment, which a record run also saves, and notes in `result` how that went.
+Outcome attempt(Assignment assignment, const Options& options, double share_done, Result& result) {
   tune_gpus(assignment, options);
-  const Outcome outcome = schedule(assignment.units, make_workers(assignment), make_hooks(options, assignment.cost()));
-  return {outcome.finished ? std::optional(outcome.total) : std::nullopt, assignment.devices, outcome};
+  const Hooks hooks = make_hooks(options, assignment.cost(), share_done);
+  Outcome outcome = options.record ? schedule_and_save(assignment, *options.record, Role::kCount, hooks)
+                                   : schedule(assignment.units, make_workers(assignment), hooks);
+  result.stopped = !outcome.finished;
+  result.devices = assignment.devices.names();
+  result.threads = assignment.devices.threads;
+  result.setup_seconds = outcome.setup_seconds - outcome.seconds;  // the time of the whole call is added later
+  result.units_done = outcome.units;
+  return outcome;
 }
-
-/// What a shard has left to do. A unit in dispute is done again, since this device may be the one to settle it.
-struct Backlog {
-  Backlog(const ledger::Ledger& ledger, const Shard& shard) {
-    double shard_cost = 0;
-    const std::vector<Unit>& all = ledger.job().units;
-    for (std::size_t position = 0; position < all.size(); ++position) {
-      if (!in_shard(position, shard)) continue;
-      shard_cost += all[position].cost;
-      if (!ledger.value(position)) units.push_back(all[position]);
-    }
-    if (shard_cost > 0) share_done = 1 - cost_of(units) / shard_cost;
-  }
-
-  std::vector<Unit> units;
-  double share_done = 0;
-};
 
 /// Removes the units that only `verify` can settle, since a run under a time limit could otherwise redo them for ever.
 /// They already have this engine's opinion or, if this device was proved wrong, any value at all.
@@ -73,31 +56,32 @@ void require_finished(const ledger::Ledger& ledger, const RecordRun& record, con
   warn_of_some(options, of_other_shards, "dispute");
 }
 
-Attempt count_saved(const Work& work, const Options& options) {
+std::optional<Count> count_saved(const Work& work, const Options& options, Result& result) {
   const RecordRun& record = *options.record;
   ledger::Ledger ledger = ledger::load_ledger(record.folder, *work.job, options);
-  const Backlog backlog(ledger, record.shard);
-  Attempt attempt;
+  // A unit in dispute is done again, since this device may be the one to settle it.
+  Work left{work.job, work.config};
+  double shard_cost = 0;
+  for (std::size_t position = 0; position < work.units.size(); ++position) {
+    if (!in_shard(position, record.shard)) continue;
+    shard_cost += work.units[position].cost;
+    if (!ledger.value(position)) left.units.push_back(work.units[position]);
+  }
+  const double share_done = shard_cost > 0 ? 1 - cost_of(left.units) / shard_cost : 0;
   // Even with no unit to compute, a new folder gets a file, which records the job that it belongs to.
-  if (!backlog.units.empty() || ledger.attempts().empty()) {
-    if (backlog.share_done > 0) {
-      note(options, fmt::format("resuming with {} done and {} to go", format_share(backlog.share_done),
-                                counted(backlog.units.size(), "unit")));
+  if (!left.units.empty() || ledger.attempts().empty()) {
+    if (share_done > 0) {
+      note(options, fmt::format("resuming with {} done and {} to go", format_share(share_done),
+                                counted(left.units.size(), "unit")));
     }
-    const Work left{work.job, work.config, backlog.units};
     Assignment assignment = without_wrong_gpus(choose_devices(left, options), left, ledger.wrong_devices(), options);
     leave_to_verify(assignment, ledger);
-    tune_gpus(assignment, options);
-    attempt.devices = assignment.devices;
-    attempt.outcome =
-        schedule_and_save(assignment, record, Role::kCount, make_hooks(options, assignment.cost(), backlog.share_done));
-    if (!attempt.outcome.finished) return attempt;
+    if (!attempt(assignment, options, share_done, result).finished) return std::nullopt;
     // The total comes from the disk, where other shards may have added theirs.
     ledger = ledger::read_ledger(record.folder, *work.job);
   }
   require_finished(ledger, record, options);
-  attempt.total = ledger.total();
-  return attempt;
+  return ledger.total();
 }
 
 }  // namespace
@@ -105,22 +89,17 @@ Attempt count_saved(const Work& work, const Options& options) {
 Result try_count(const Board& board, const Options& options) {
   const Stopwatch stopwatch;
   const Work work = whole_count(board, choose_config(board, options));
-  const Attempt attempt = options.record ? count_saved(work, options) : count_unsaved(work, options);
-  const std::string wrong_total = attempt.total ? compare_with_published(board, *attempt.total, options) : "";
-  if (!wrong_total.empty()) throw MismatchError(wrong_total);
-  if (attempt.total) {
-    const std::string unexpected = compare_with_expected(board, attempt.total->to_double(), attempt.total->to_double());
-    if (!unexpected.empty()) warn(options, unexpected);
+  Result result{.method = work.config.method};
+  if (options.record) {
+    result.total = count_saved(work, options, result);
+  } else if (const Outcome outcome = attempt(choose_devices(work, options), options, 0, result); outcome.finished) {
+    result.total = outcome.total;
   }
-  const double seconds = stopwatch.seconds();
-  return {.total = attempt.total,
-          .stopped = !attempt.outcome.finished,
-          .method = work.config.method,
-          .devices = attempt.devices ? attempt.devices->names() : std::vector<std::string>(),
-          .threads = attempt.devices ? attempt.devices->threads : 0,
-          .seconds = seconds,
-          .setup_seconds = seconds - (attempt.outcome.seconds - attempt.outcome.setup_seconds),
-          .units_done = attempt.outcome.units};
+  const std::string wrong_total = result.total ? compare_with_published(board, *result.total, options) : "";
+  if (!wrong_total.empty()) throw MismatchError(wrong_total);
+  result.seconds = stopwatch.seconds();
+  result.setup_seconds += result.seconds;
+  return result;
 }
 
 Count count(const Board& board, const Options& options) {

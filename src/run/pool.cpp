@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <random>
 
 #include "core/text.hpp"
@@ -18,27 +19,6 @@ std::size_t position_among(std::span<const Unit> units, UnitId id) {
   if (found == units.end() || found->id != id) throw InputError(fmt::format("unit {} is no part of this work", id));
   return found - units.begin();
 }
-
-/// Workers come and go, so the speed of a pool is that of its last five to ten minutes.
-class RecentSpeed {
- public:
-  double after(double finished) {
-    const Moment now{stopwatch_.seconds(), finished};
-    if (finished == 0) older_ = newer_ = now;
-    if (now.seconds > newer_.seconds + 300 && finished > newer_.finished) older_ = std::exchange(newer_, now);
-    return finished == 0 ? 0 : (finished - older_.finished) / (now.seconds - older_.seconds);
-  }
-
- private:
-  struct Moment {
-    double seconds = 0;
-    double finished = 0;
-  };
-
-  Stopwatch stopwatch_;
-  Moment older_;
-  Moment newer_;
-};
 
 }  // namespace
 
@@ -57,7 +37,9 @@ Outcome hand_out(const Assignment& assignment, const Hooks& hooks) {
   Outcome outcome;
   std::vector<bool> arrived(units.size());
   double finished = 0;
-  RecentSpeed speed;
+  double recent_cost = 0;
+  double recent_seconds = 0;
+  Stopwatch since_look;
   for (bool stopped = false; outcome.units < units.size() && !stopped;) {
     // This is read first, so that what arrived before a stop is still saved.
     stopped = hooks.stop.stop_requested();
@@ -71,11 +53,17 @@ Outcome hand_out(const Assignment& assignment, const Hooks& hooks) {
         ++outcome.units;
         outcome.total += value;
         finished += units[position].cost;
+        recent_cost += units[position].cost;
       }
       hooks.on_values(
           {.name = delivery.host, .device = delivery.device, .engine = delivery.engine, .delivery = &delivery}, values);
     }
-    hooks.on_progress(finished, speed.after(finished));
+    // Workers come and go, so the speed forgets what lies back over five minutes, or a tenth of the time so far.
+    const double lap = since_look.lap();
+    const double kept = std::exp(-lap / std::max(300.0, stopwatch.seconds() / 10));
+    recent_cost *= kept;
+    recent_seconds = (finished > 0 ? kept * recent_seconds : 0) + lap;
+    hooks.on_progress(finished, recent_cost / recent_seconds);
   }
   outcome.finished = outcome.units == units.size();
   outcome.seconds = stopwatch.seconds();

@@ -49,6 +49,8 @@ std::string compare_with_expected(const Board& board, double least, double most)
 std::string compare_with_published(const Board& board, Count total, const Options& options) {
   const int n = board.size();
   const std::optional<Published> published = published_total(n);
+  const std::string unexpected = compare_with_expected(board, total.to_double(), total.to_double());
+  if (!unexpected.empty()) warn(options, unexpected);
   if (!board.empty() || !published) return "";
   if (published->total == total) {
     note(options, published->confirmed

@@ -25,7 +25,7 @@ std::optional<double> expected_total(const Board& board);
 [[nodiscard]] std::string compare_with_expected(const Board& board, double least, double most);
 
 /// Says how `total` differs from a confirmed count of the board, and is empty if it does not. Agreement, and a
-/// difference from an unconfirmed count, are told to the options' callbacks.
+/// difference from an unconfirmed or an expected count, are told to the options' callbacks.
 [[nodiscard]] std::string compare_with_published(const Board& board, Count total, const Options& options);
 
 }  // namespace nqueens

@@ -125,16 +125,16 @@ std::string describe_stop(std::size_t units) {
 Config choose_config(const Board& board, const Options& options) {
   const std::optional<ledger::JobName> saved = options.record ? ledger::find_job(options.record->folder) : std::nullopt;
   if (saved && saved->board == ledger::name_of({board}).board) {
+    Options resumed = options;
     const Config own = make_config(board, saved->scheme, {});
+    resumed.method = options.method.value_or(own.method);
     // If the options ask for another scheme, reading the folder will refuse it.
-    if (options.method.value_or(own.method) == own.method && (own.transposed || !options.transposed) &&
-        options.symmetry.value_or(own.symmetry) == own.symmetry) {
-      if (own.transposed && !options.transposed) note(options, "this run is the transposed count");
-      Options resumed = options;
-      resumed.method = own.method;
-      make_config(board, resumed);  // which refuses options that the method does not take
-      return make_config(board, saved->scheme, options);
-    }
+    Config config = make_config(board, resumed);
+    if (config.method != own.method) return config;
+    if (own.transposed && !options.transposed) note(options, "this run is the transposed count");
+    config.transposed = config.transposed || own.transposed;
+    config.symmetry = options.symmetry.value_or(own.symmetry);
+    return config;
   }
   const Config config = make_config(board, options);
   if (!board.empty() && !options.method && !options.symmetry && !options.depth) {

@@ -129,16 +129,13 @@ class Supervisor {
     report_ = dispatcher_.watch();
     for (const Dispatcher::Event& event : report_.events) {
       switch (event.kind) {
-        case Dispatcher::Event::Kind::kReady: note_readiness(); break;
+        case Dispatcher::Event::Kind::kReady:
+          if (!std::exchange(any_ready_, true)) outcome_.setup_seconds = stopwatch_.seconds();
+          break;
         case Dispatcher::Event::Kind::kValues: accept(*event.worker, event.values); break;
         case Dispatcher::Event::Kind::kDropped: report_drop(*event.worker, event.cause); break;
       }
     }
-  }
-
-  void note_readiness() {
-    if (!any_ready_) outcome_.setup_seconds = stopwatch_.seconds();
-    any_ready_ = true;
   }
 
   void accept(const Worker& worker, std::span<const UnitValue> values) {

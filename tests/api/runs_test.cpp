@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-
 #include <unistd.h>
 
 #include <array>
@@ -71,7 +70,8 @@ TEST_F(RunFolder, IsFilledByAPoolOverAnyTransport) {
       left -= delivery.values.size();
       if (left == 0) done.request_stop();
     };
-    serve(order, [&] { return std::exchange(wanted, {}); }, deliver, {.device = Device::kCpu, .stop = done.get_token()});
+    serve(order, [&] { return std::exchange(wanted, {}); }, deliver,
+          {.device = Device::kCpu, .stop = done.get_token()});
     arrived.push_back(arrived.front());
   };
   const Pool pool{begin, [&] { return std::exchange(arrived, {}); }};
@@ -86,7 +86,8 @@ TEST_F(RunFolder, IsFilledByAPoolOverAnyTransport) {
   const std::string device = run_status(folder_).contributions.at(0).device;
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  EXPECT_THROW(serve({"12", "split", "", {device + " of " + host.data()}}, unit_1, {}, {.device = Device::kCpu}), DeviceError);
+  EXPECT_THROW(serve({"12", "split", "", {device + " of " + host.data()}}, unit_1, {}, {.device = Device::kCpu}),
+               DeviceError);
 }
 
 TEST_F(RunFolder, NamesStayTextInErrorsAndWarnings) {

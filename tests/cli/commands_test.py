@@ -106,7 +106,7 @@ class Count(CommandTest):
         self.addCleanup(os.close, theirs)
         process = self.start("22 --device cpu --threads 1", stderr=theirs, env={**os.environ, "TERM": "xterm"})
         shown = b""
-        while b"%" not in shown:
+        while b"left" not in shown:
             shown += os.read(ours, 1000)
         process.terminate()
         while b"stopped" not in shown:

@@ -59,6 +59,8 @@ class Report(CommandTest):
         falsify(self.folder / "q")
         self.nqueens("report q d --out out", 1)
         self.assertFalse((self.folder / "out/b000170.txt").exists())
+        (self.folder / "out/b000170.txt").write_text("the user's own")
+        self.assert_fails("report q d --out out", 2, "b000170.txt is no part of this report")
 
     def test_a_relabelled_copy_confirms_nothing(self):
         self.nqueens("12 --run q")

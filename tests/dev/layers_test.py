@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 class Layers(unittest.TestCase):
     def test_a_layer_may_include_only_those_below_it(self):
         with tempfile.TemporaryDirectory() as folder:
-            for name in ("cmake", "include", "kernels", "src"):
+            for name in ("cmake", "examples", "include", "kernels", "src"):
                 shutil.copytree(ROOT / name, Path(folder, "inner", name))
             Path(folder, "CMakeLists.txt").write_text(
                 "cmake_minimum_required(VERSION 3.22)\nproject(outer CXX)\nadd_subdirectory(inner)\n"

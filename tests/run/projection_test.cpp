@@ -16,7 +16,8 @@ class UnfinishedRuns {
     const auto keep = [&](const Worker&, std::span<const UnitValue> values) {
       for (const UnitValue& value : values) values_[value.unit.id] = value.value;
     };
-    total_ = schedule(work_.units, make_workers(choose_devices(work_, {.device = Device::kCpu})), {.on_values = keep}).total;
+    total_ =
+        schedule(work_.units, make_workers(choose_devices(work_, {.device = Device::kCpu})), {.on_values = keep}).total;
   }
 
   /// Whether the interval holds the total, where `is_done` chooses the finished units by their position.
@@ -55,7 +56,8 @@ struct Coverage {
 
   /// An interval that holds 19 times in 20 falls below 9 in 10 of so many runs hardly ever.
   void check(int n, std::string_view kind) const {
-    std::cout << "n=" << n << ", " << kind << ": held in " << held << " of " << projected << " projections, of " << runs << " runs\n";
+    std::cout << "n=" << n << ", " << kind << ": held in " << held << " of " << projected << " projections, of " << runs
+              << " runs\n";
     EXPECT_GT(projected, runs * 3 / 4);
     EXPECT_GT(held, projected * 9 / 10);
   }
@@ -74,7 +76,8 @@ void check_coverage(int n, std::uint64_t stops) {
   Coverage stopped;
   for (std::uint64_t seed = 0; seed < stops; ++seed) {
     const double share = 0.05 + 0.1 * static_cast<double>(seed % 10);
-    stopped.add(runs.holds(1, [&](std::size_t position) { return random_fraction(runs.units()[position].id, seed) < share; }));
+    stopped.add(
+        runs.holds(1, [&](std::size_t position) { return random_fraction(runs.units()[position].id, seed) < share; }));
   }
   stopped.check(n, "stopped early");
 
