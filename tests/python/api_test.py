@@ -212,7 +212,7 @@ class Counts(InFolder):
         self.assertEqual((result.total, result.stopped), (None, True))
 
     def test_the_installed_stubs_catch_a_wrong_use(self):
-        program = "import nqueens\nn: int = nqueens.count(8, threads=2)\nnqueens.count(8, method='fast')"
+        program = "import nqueens\nn: int = nqueens.count(8, threads=2)\nnqueens.try_count(8, method='fast')"
         report = self.finish(self.launch([sys.executable, "-m", "mypy", "--strict", "-c", program]), 1).stdout
         self.assertRegex(report, r"\A<string>:3: error: .*method.*\nFound 1 error")
 

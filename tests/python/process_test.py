@@ -37,9 +37,11 @@ class Process(CommandTest):
         self.assertIn('"state": "interrupted"', (self.folder / "study/results.json").read_text())
 
     def test_a_bar_shows_the_time_left(self):
-        self.assertRegex(
-            self.finish(self.python("nqueens.try_count(26, progress=True, time_limit=3)")).stderr, "%.*left"
-        )
+        process, shown = self.python("nqueens.count(22, progress=True)"), ""
+        while "left" not in shown:
+            shown = process.stderr.readline()
+            self.assertTrue(shown)
+        self.assertRegex(shown, r"%.*\d:\d\d left")
 
     def test_the_interpreter_ends_cleanly_beside_unfinished_calls(self):
         program = """

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import dask
 from distributed import Client, Nanny, Scheduler, Security, SpecCluster
 
 from ..command import PROGRAM
@@ -14,23 +15,29 @@ from ..options import native_options
 
 # A Dask port runs anyone's code. TLS keeps out the other users of this machine too.
 _LOOPBACK = {"protocol": "tls", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+# Dask watches its own Python code many times a second, which takes 3% of the time of a count on two cores.
+UNWATCHED = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
 
 
 @contextmanager
-def local_client(device: str | None) -> Iterator[Client]:
-    """With a worker for each GPU that `device` allows, or else one for the CPU."""
+def local_client(device: str | None, cpu_workers: int = 1) -> Iterator[Client]:
+    """With a worker for each GPU that `device` allows, or else with workers on the CPU."""
     security = Security.temporary()
     shared = {**_LOOPBACK, "security": security}
     worker = {**shared, "nthreads": 1, "memory_limit": 0, "silence_logs": logging.ERROR}
     workers = {
         name: {"cls": Nanny, "options": {**worker, "env": {"CUDA_VISIBLE_DEVICES": gpu}}}
-        for name, gpu in (_gpus(device) or {"cpu": "-1"}).items()
+        for name, gpu in (_gpus(device) or {f"cpu:{index}": "-1" for index in range(cpu_workers)}).items()
     }
     scheduler = {"cls": Scheduler, "options": {**shared, "dashboard": False}}
-    with (
-        SpecCluster(workers, scheduler, security=security, silence_logs=logging.ERROR) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
+    with dask.config.set(UNWATCHED):
+        cluster = SpecCluster(workers, scheduler, security=security, silence_logs=logging.ERROR)
+    with cluster, Client(cluster, set_as_default=False) as client:
         client.wait_for_workers(len(workers))
         yield client
 
