@@ -51,7 +51,7 @@ void status_of_whole_run(benchmark::State& state) {
 }
 BENCHMARK(status_of_whole_run)->Arg(32)->Iterations(1)->Unit(benchmark::kSecond);
 
-/// One save, with the wait for the disk. A GPU saves twice a minute, and the CPU every ten seconds.
+/// One save, with the wait for the disk. A GPU saves every four seconds, and the CPU every ten seconds.
 void save_batch(benchmark::State& state) {
   const test::Scratch folder;
   ledger::LedgerWriter writer(folder.path(), split::make_job(8), source_of(Role::kCount));

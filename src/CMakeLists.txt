@@ -1,4 +1,4 @@
-# The layers of the library, from the bottom up. docs/code-map.md says what each is for.
+# The layers of the library, from the bottom up. CONTRIBUTING.md says what each is for.
 find_package(hwy REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 

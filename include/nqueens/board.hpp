@@ -69,7 +69,7 @@ class Board {
 };
 
 /// Reads a board of at most 1 MB: a square grid in which `.` is open, `Q` a queen and `x` blocked, as typed, drawn or
-/// saved by a spreadsheet, or another notation of docs/boards.md. Throws InputError, with the line and the cause, for
+/// saved by a spreadsheet, or another notation of docs/formats.md. Throws InputError, with the line and the cause, for
 /// one that is illegal, ragged or ambiguous. If `size` is given, the board must have it. A sheet needs it if the
 /// spreadsheet may have left out its last rows and columns, which are then open.
 Board read_board(std::istream& input, std::optional<int> size = std::nullopt);

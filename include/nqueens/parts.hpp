@@ -1,9 +1,9 @@
 // Pieces of a `split` count, under the definitions by which other programs publish partial sums. docs/how-it-works.md
 // defines them.
 //
-// These functions give a value for each item, in their order, which is empty only after a stop. They run no GPU check,
-// and ignore the options' method and record. Options::transposed gives the transposed values. They throw InputError for
-// an item that is not of its kind, and DeviceError.
+// These functions give a value for each item, in their order, which is empty only after a stop. They check a GPU as a
+// count does, and ignore the options' method and record. Options::transposed gives the transposed values. They throw
+// InputError for an item that is not of its kind, and DeviceError.
 #pragma once
 
 #include <cstdint>

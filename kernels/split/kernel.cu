@@ -1,4 +1,4 @@
-// The colour split on a GPU. docs/how-it-works.md explains the method, and docs/glossary.md defines its words.
+// The colour split on a GPU. docs/kernels.md explains it, and docs/glossary.md and CONTRIBUTING.md define its words.
 //
 // A block draws one task after another. A task is a chain of searches, to be run for each of some tracks. Most searches
 // fill a pair of tables, which differ only in their last row:

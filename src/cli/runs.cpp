@@ -77,19 +77,24 @@ void show_report(const RunStatus& status) {
   }
 }
 
+/// Whether the report would replace, or be confused with, a file that no earlier report of these runs has written.
+bool is_foreign(const fs::path& file, const audit::Report& report) {
+  const auto text_of = [](const fs::path& path) { return (std::ostringstream() << std::ifstream(path).rdbuf()).str(); };
+  const std::string name = file.filename();
+  if (name == "check.cpp" || name == "b000170.txt")
+    return text_of(file.parent_path() / "report.md").find(name) == std::string::npos;
+  return file.extension() == ".csv" && std::ranges::none_of(report.runs, [&](const audit::ReportedRun& run) {
+           return run.file == name &&
+                  text_of(file).starts_with(run.exported.text.substr(0, run.exported.text.find("# units")));
+         });
+}
+
 void write_folder(const fs::path& out, const audit::Report& report) {
   std::error_code error;
   fs::create_directories(out, error);
   if (error) throw InputError(fmt::format("cannot use the folder '{}': {}", out.string(), error.message()));
-  std::ostringstream page;
-  page << std::ifstream(out / "report.md").rdbuf();
   for (const fs::directory_entry& entry : fs::directory_iterator(out)) {
-    const fs::path name = entry.path().filename();
-    // These two are replaced only if an earlier report wrote them.
-    const bool foreign = (name == "check.cpp" || name == "b000170.txt") && page.str().find(name) == std::string::npos;
-    const bool stale =
-        name.extension() == ".csv" && std::ranges::count(report.runs, name.string(), &audit::ReportedRun::file) == 0;
-    if (!foreign && !stale) continue;
+    if (!is_foreign(entry.path(), report)) continue;
     throw InputError(
         fmt::format("{} is no part of this report: give the report a folder of its own", entry.path().string()));
   }

@@ -103,7 +103,7 @@ std::optional<std::vector<Unit>> Dispatcher::take(WorkerState& worker) {
   for (; !queue_.empty() && (batch.empty() || queue_.back().cost <= budget); queue_.pop_back()) {
     budget -= batch.emplace_back(queue_.back()).cost;
   }
-  std::ranges::sort(batch, {}, &Unit::id);  // neighbouring units tend to share an engine's cached data
+  if (!worker.shuffled) std::ranges::sort(batch, {}, &Unit::id);  // neighbours tend to share an engine's cached data
   queue_cost_ -= cost_of(batch);
   worker.in_hand_cost_ += cost_of(batch);
   return batch;

@@ -134,3 +134,10 @@ class Report(CommandTest):
         self.assert_fails("report eight nine --out out", 2, "one board")
         self.assert_fails("report eight eight/ --out out", 2, "same folder")
         self.assertFalse((self.folder / "out").exists())
+
+    def test_the_report_of_another_board_is_never_replaced(self):
+        for square in "a1", "b1":
+            self.nqueens(f"8 --place {square} --run {square}")
+        self.nqueens("report a1 --out out")
+        self.assert_fails("report b1 --out out", 2, "is no part of this report")
+        self.nqueens("report a1 --out out")

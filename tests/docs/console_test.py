@@ -1,4 +1,4 @@
-"""Runs the ```console blocks of the README and docs/, and checks the links between the pages.
+"""Runs the ```console blocks of the manual, and checks the links between the pages.
 
 A block holds `$ command` lines, each followed by its standard output. A command goes on after a backslash, or on lines
 that start with `> `. It must exit with 0, unless it ends in `# status N`. The commands of a page share one new folder.
@@ -11,8 +11,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from known import known
+
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```console\n(.*?)^```$", re.M | re.S)
 EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*\n(?:> ?.*\n)*)((?:(?!\$ ).*\n)*)", re.M)
 
@@ -58,9 +60,26 @@ class Pages(unittest.TestCase):
                         self.check_example(command, output, folder)
         self.assertGreater(ran, 0)
 
-    def test_links_lead_to_files(self):
+    def test_links_lead_to_files_and_headings(self):
         for page in PAGES:
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
-            for target in re.findall(r"\]\((?!\w+:)([^)#]+)[^)]*\)", prose):
-                with self.subTest(page=page.name, target=target):
-                    self.assertTrue((page.parent / target).exists())
+            for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+                with self.subTest(page=page.name, target=name, anchor=anchor):
+                    target = page.parent / name if name else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings])
+
+    def test_the_planning_table_has_the_stored_times(self):
+        text = (ROOT / "docs/records.md").read_text()
+        rows = [line.split("\t") for line in (ROOT / "bench/simulated_times.tsv").read_text().splitlines()]
+        for card in "RTX 5090", "RTX 4090", "H100", "A100":
+            key = [card.lower().replace(" ", ""), "split"]
+            hours = [float(row[3]) / 3600 for row in rows if row[:2] == key and int(row[2]) >= 28]
+            cells = " | ".join(f"{float(f'{each:.2g}'):,g}" for each in hours)
+            self.assertIn(f"{card} | {cells} |\n", text)
+
+    def test_the_known_values_are_the_published_ones(self):
+        shown = dict(re.findall(r"\| (\d+) \| (\d+) (?=\|)", PAGES[0].read_text()))
+        self.assertEqual(shown, {str(n): known("counts", "total", n=str(n)) for n in range(1, 30)})

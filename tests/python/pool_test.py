@@ -20,7 +20,7 @@ from command import CommandTest
 from ledger import falsify, read_run, saved_units
 
 Q20 = 39029188884
-MANUAL = (Path(__file__).parents[2] / "docs/pool.md").read_text().replace("\\\n", "")
+MANUAL = (Path(__file__).parents[2] / "docs/records.md").read_text().replace("\\\n", "")
 POOL = [sys.executable, "-m", "nqueens.pool"]
 
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -23,8 +23,8 @@ struct Sums {
   double value = 0;
 };
 
-/// Earlier releases took the units by cost or by number, and a CPU still takes each batch by number. What is finished
-/// is then plainly unlike what is left. Costs spread about as far as their mean, and positions by 0.29 of their range.
+/// Earlier releases took the units by cost or by number. What is finished is then plainly unlike what is left.
+/// Costs spread about as far as their mean, and positions by 0.29 of their range.
 bool is_fair_sample(const Sums& done, const Sums& left) {
   const double units = done.units + left.units;
   const double allowed = 0.25 + 3 / std::sqrt(std::min(done.units, left.units));
