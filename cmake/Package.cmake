@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS nqueens_command)
 install(DIRECTORY include/nqueens TYPE INCLUDE)
-install(FILES README.md CHANGELOG.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(PROGRAMS examples/collect examples/slurm/shards.sbatch DESTINATION ${CMAKE_INSTALL_DATADIR}/nqueens)
