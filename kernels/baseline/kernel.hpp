@@ -6,7 +6,7 @@
 #include "core/mask.hpp"
 
 /// What a cudaStream_t points to. A build without CUDA includes this file too.
-struct CUstream_st;
+struct CUstream_st;  // NOLINT(readability-identifier-naming)
 
 namespace nqueens::cuda::baseline_gpu {
 

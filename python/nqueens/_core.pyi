@@ -76,7 +76,16 @@ class Call(Generic[_Value_co]):
         self,
     ) -> tuple[bool, results.Progress | None, tuple[tuple[bool, str], ...], tuple[Any, ...]]: ...
     def send_delivery(
-        self, id: str, program: str, binary: str, host: str, device: str, engine: str, seconds: float, values: list[tuple[int, int]], /
+        self,
+        id: str,
+        program: str,
+        binary: str,
+        host: str,
+        device: str,
+        engine: str,
+        seconds: float,
+        values: list[tuple[int, int]],
+        /,
     ) -> None: ...
     def send_units(self, units: list[int], /) -> None: ...
     def has_mail(self) -> bool: ...

@@ -50,7 +50,11 @@ def bench(
     out             a folder for the data, tables and plots. It keeps the finished rows after an error or Ctrl-C. An
                     earlier study's files move to a dated subfolder
     """
-    words = [] if boards is None else [_list(size_of(n, "boards") for n in (boards if isinstance(boards, Iterable) else [boards]))]
+    words = (
+        []
+        if boards is None
+        else [_list(size_of(n, "boards") for n in (boards if isinstance(boards, Iterable) else [boards]))]
+    )
     lists = {"engines": engines, "threads": threads, "gpus": gpus, "depth": depth, "symmetry": symmetry}
     words += [f"--{name}={_list(items)}" for name, items in lists.items() if items is not None]
     seconds = None if budget is None else f"{seconds_of('budget', budget):f}"

@@ -104,14 +104,21 @@ def native(source: BoardLike | _core.Board, size: int | None = None) -> _core.Bo
         with open(source, "rb") as file:
             source = file.read(_MAX_BYTES + 1)  # enough for the reader to refuse it
     if isinstance(source, bytes):
-        return _core.read_board(source, size)
+        return _read(source, size)
     if isinstance(source, str):
         if source.isdecimal() or os.path.isfile(source):
             raise InputError(f"text is read as a grid: give a size as an int, and a file as Path({source!r:.80})")
-        return _core.read_board(_encode(source), size)
+        return _read(_encode(source), size)
     if isinstance(source, list | tuple | range):
         return _from_rows(source, size) if any(isinstance(row, Iterable) for row in source) else _from_columns(source)
     raise TypeError(f"a board is a size, text, a path, a list or an array, not {type(source).__name__}")
+
+
+def _read(text: bytes, size: int | None) -> _core.Board:
+    try:
+        return _core.read_board(text, size)
+    except InputError as error:
+        raise InputError(str(error).replace("nqueens 8 --board FILE", "Board(source, size=8)")) from None
 
 
 def _encode(text: str) -> bytes:
@@ -127,8 +134,10 @@ def _from_rows(rows: Sequence[Any], size: int | None = None) -> _core.Board:
         raise InputError(f"a square is 0 (open), 1 (a queen), -1 (blocked) or one symbol, not {cell!r:.40}")
 
     if all(isinstance(row, str) for row in rows):
-        return _core.read_board(_encode("\n".join(row.rstrip("\r\n") for row in rows)), size)
+        return _read(_encode("\n".join(row.rstrip("\r\n") for row in rows)), size)
     lines = ["".join(map(symbol, row)) for row in rows]
+    if size and all(isinstance(cell, str) for row in rows for cell in row):  # csv.reader's rows of a cropped sheet
+        lines = [line.ljust(size, ".") for line in lines + [""] * (size - len(lines))]
     if any(len(line) != len(lines) for line in lines):
         raise InputError(f"a board is square, but not all of these {len(lines)} rows have {len(lines)} squares")
     board = _from_rows(lines)

@@ -82,7 +82,7 @@ def part(
     else:
         start = _core.count_units if name == "units" else _core.count_chunks
         call = start(size_of(n), numbers, native_options(options))
-    values = {number: value for number, value in zip(numbers, wait(call, options)) if value is not None}
+    values = {number: value for number, value in zip(numbers, wait(call, options), strict=True) if value is not None}
     if len(values) < len(set(numbers)):
         raise UnfinishedError("stopped before every item had its value")
     return values

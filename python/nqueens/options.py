@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+import itertools
 import numbers
 import operator
 import os
@@ -98,7 +99,7 @@ def seconds_of(name: str, time: Duration) -> float:
         units = "".join(f"(?:{_NUMBER}{unit})?" for unit in _SECONDS)
         parts = re.fullmatch(units, f"{time}s" if re.fullmatch(_NUMBER, time) else time.replace(" ", ""))
         amounts = parts.groups("0") if parts else ()
-        seconds = sum(float(amount) * length for amount, length in zip(amounts, _SECONDS.values()))
+        seconds = sum(float(amount) * length for amount, length in zip(amounts, _SECONDS.values(), strict=False))
     elif isinstance(time, numbers.Real):
         seconds = float(time)
     else:
@@ -128,7 +129,9 @@ def shard_of(shard: ShardLike | None) -> _core.Shard:
         ranges, count = [(int(end[0]), int(end[-1]) - int(end[0]) + 1) for end in ends], int(digits)
     elif isinstance(shard, tuple | list) and len(shard) == 2:
         indices = shard[0] if isinstance(shard[0], Iterable) else [shard[0]]
-        ranges = [(whole("a shard's index", index, bits=64), 1) for _, index in zip(range(_MOST_SHARDS + 1), indices)]
+        ranges = [
+            (whole("a shard's index", index, bits=64), 1) for index in itertools.islice(indices, _MOST_SHARDS + 1)
+        ]
         count = whole("the number of shards", shard[1], bits=64)
     else:
         raise TypeError(f"shard must be a pair such as (0, 8), or text such as '0/8', not {shard!r:.40}")

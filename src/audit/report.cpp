@@ -36,7 +36,7 @@ void judge_run(const ReportedRun& run, Report& report) {
         "In the run by {}, {} was proved wrong, and no value rests on its word alone.", status.scheme, device));
   }
   if (status.units_confirmed < status.units_done) {
-    report.not_confirmed.push_back(fmt::format("In the run by {}, {} of {} have a value from one opinion only.",
+    report.not_confirmed.push_back(fmt::format("In the run by {}, {} of {} were not recomputed by other code.",
                                                status.scheme, status.units_done - status.units_confirmed,
                                                counted(status.units, "unit")));
   }
@@ -189,7 +189,7 @@ std::string describe_run(const ReportedRun& run) {
   std::string text = fmt::format(
       "\n## The run by `{0}`\n\nIts values are in [{1}]({1}), whose digest is `{2}`.\n\nOf its {3}, {4} have a value. "
       "An independent search confirmed {5}, and a second device repeated {6} more. Disputes that were settled: {7}.\n\n"
-      "It was counted from {8} to {9} (UTC), in {10:.4g} device-hours, and verified in {11:.4g} more. A device is one "
+      "It was counted from {8} to {9} (UTC), in {10:.2f} device-hours, and verified in {11:.2f} more. A device is one "
       "GPU, or the CPU of one process. "
       "Recomputing a sample of {12} units would take a reader about {13} on one such device.\n\n"
       "| Role | Units | Time | Engine | Device | Host | Program | SHA-256 of its binary |\n"
@@ -215,7 +215,7 @@ std::string to_markdown(const Report& report) {
         fmt::format("Some squares are closed. The exports name the board as `{}`.\n\n", ledger::name_of({board}).board);
   text += fmt::format("{}\n\n{}", verdict(report), figures(report));
   text += section("Faults", report.faults) + section("What to do next", report.next_steps) +
-          section("What is not confirmed", report.not_confirmed) +
+          section("Limits of this evidence", report.not_confirmed) +
           section("What the two runs share", report.shared_code);
   for (const ReportedRun& run : report.runs) text += describe_run(run);
   text +=

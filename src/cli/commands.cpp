@@ -349,7 +349,7 @@ void declare_verify(Command& command, Arguments& to) {
   command.option("--run DIR", "With a file and --all: keep the recomputed values in this folder, to resume",
                  text(to.run));
   add_shard(command);
-  add_devices(command);
+  add_devices(command)->description("auto (the default: the other kind than counted, if that is quick), cpu or cuda");
   add_memory(command);
   add_time_limit(command);
   add_json_and_quiet(command);

@@ -127,7 +127,7 @@ Status run_estimate(const Arguments& arguments) {
   for (const Board& board : boards) {
     const Estimate time = estimate(board, context.options);
     const std::string gpu_hours = fmt::format("{:.{}f} GPU-hours; ", time.gpu_hours, time.gpu_hours < 1 ? 4 : 1);
-    const std::string text = fmt::format("{} (from {} to {}); {}{}, the longest about {}",
+    const std::string text = fmt::format("{} (from {} to {}); {}{}, the longest takes {}",
                                          format_duration(time.seconds), format_duration(time.seconds_least),
                                          format_duration(time.seconds_most), time.threads == 0 ? gpu_hours : "",
                                          counted(time.units, "unit"), format_duration(time.longest_unit_seconds));

@@ -244,8 +244,8 @@ void fill_up(Rows& rows, std::optional<int> size, const SourceLines& lines) {
   if (!size) {
     if (rows.size() == width && count_cells(rows, kQueenCell) == width) return;  // a whole solution is a whole board
     throw error_at(last.line, fmt::format("the sheet ends here, {} high and {} wide, but spreadsheets leave out empty "
-                                          "rows and columns at the end: give the board's size N as well, or put . in "
-                                          "each open square",
+                                          "rows and columns at the end: give the board's size N as well, as in "
+                                          "'nqueens 8 --board FILE', or put . in each open square",
                                           rows.size(), width));
   }
   if (std::ssize(rows) > *size || std::cmp_greater(width, *size) || *size > kMaxSize) return;

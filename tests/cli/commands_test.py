@@ -124,7 +124,7 @@ class OtherCommands(CommandTest):
     def test_estimate_gives_an_interval(self):
         estimate = json.loads(self.nqueens("estimate 10 --json").stdout)
         self.assertTrue(0 < estimate["seconds_least"] < estimate["seconds"] < estimate["seconds_most"], estimate)
-        self.assertRegex(self.nqueens("estimate 14").stdout, r"\); 85 units, the longest about")
+        self.assertRegex(self.nqueens("estimate 14").stdout, r"\); 85 units, the longest takes")
 
     def test_help_has_examples_and_version_names_the_build(self):
         self.assertIn("Examples:", self.nqueens("--help").stdout)

@@ -56,7 +56,9 @@ class Cards(CommandTest):
     def test_triples_get_the_cpus_answers_or_none(self):
         for words in "0 --depth 0", "3 --depth 2", "10 --depth 2 --symmetry mirror", "32 --depth 24 --limit 300":
             words = f"triples {words} --completions --nodes"
-            self.assertEqual(self.nqueens(f"{words} --device cuda", env=gpusim(devices=2)).stdout, self.nqueens(words).stdout)
+            self.assertEqual(
+                self.nqueens(f"{words} --device cuda", env=gpusim(devices=2)).stdout, self.nqueens(words).stdout
+            )
         self.assert_fails("triples 9 --depth 2 --nodes --device cuda", 1, "dropped", env=gpusim(flip_every=1))
 
     def test_an_estimate_gives_the_gpu_hours(self):

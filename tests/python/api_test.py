@@ -49,7 +49,8 @@ class Boards(InFolder):
         self.assertEqual((CORNER.size, CORNER.queens, CORNER.blocked), (4, ((0, 1),), ((3, 3),)))
 
     def test_a_board_that_could_be_misread_is_refused_until_it_is_clear(self):
-        self.assertRaisesRegex(nqueens.InputError, "size", Board, ",Q\nx,")
+        self.assertRaisesRegex(nqueens.InputError, r"Board\(source, size=", Board, ",Q\nx,")
+        self.assertEqual(Board([["", "Q"], ["x", ""]], size=4), Board(4, queens="b4", blocked="a3"))
         self.assertEqual(Board(",Q\nx,", size=4), Board(4, queens="b4", blocked="a3"))
         rising = Board("1 ..\n2 ..")
         self.assertRaisesRegex(nqueens.InputError, "row:column", Board, rising, queens="a1")
@@ -141,7 +142,9 @@ class Counts(InFolder):
         for time_limit in "100ms", "0.1", timedelta(seconds=0.1), numpy.float64(0.1):
             self.assertTrue(nqueens.try_count(26, time_limit=time_limit).stopped)
         self.assertEqual([seconds_of("", text) for text in ("1d2h3m4s5ms", "1.5h")], [93784.005, 5400])
-        self.assertEqual([native_options({"memory": size}).memory for size in ("2G", "1.5 MiB", 2e3)], [2**31, 3 << 19, 2000])
+        self.assertEqual(
+            [native_options({"memory": size}).memory for size in ("2G", "1.5 MiB", 2e3)], [2**31, 3 << 19, 2000]
+        )
         self.assertEqual(nqueens.count(range(4, 7), memory="2G"), {4: 2, 5: 10, 6: 4})
         nqueens.try_count(12, run="q", shard=(range(0, 8, 2), 8))
         self.assertEqual(nqueens.status("q").unfinished_shards, (1, 3, 5, 7))
@@ -172,7 +175,9 @@ class Counts(InFolder):
 
     def test_triples_come_in_arrays_with_the_commands_columns(self):
         table = pandas.DataFrame(numpy.concatenate(list(nqueens.triples(9, 3, symmetry="mirror", completions=True))))
-        self.assertEqual(table.to_csv(index=False), self.nqueens("triples 9 --depth 3 --symmetry mirror --completions").stdout)
+        self.assertEqual(
+            table.to_csv(index=False), self.nqueens("triples 9 --depth 3 --symmetry mirror --completions").stdout
+        )
         self.assertEqual((table.weight * table.completions).sum(), 352)
         self.assertEqual([len(chunk) for chunk in nqueens.triples(32, 9, limit=300_000)], [262_144, 37_856])
         self.assertRaisesRegex(nqueens.InputError, "depth", list, nqueens.triples(8, 9))

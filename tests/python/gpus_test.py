@@ -24,10 +24,14 @@ class Cards(CommandTest):
 
     def test_triples_get_the_same_answers_as_on_the_cpu(self):
         on_cpu, on_gpus = (
-            [chunk.tolist() for chunk in nqueens.triples(9, 3, completions=True, nodes=True, device=device)]
+            [
+                row
+                for chunk in nqueens.triples(9, 3, completions=True, nodes=True, device=device)
+                for row in chunk.tolist()
+            ]
             for device in ("cpu", "cuda")
         )
-        self.assertEqual(sum(on_gpus, []), sum(on_cpu, []))
+        self.assertEqual(on_gpus, on_cpu)
 
     def test_a_local_pool_has_a_worker_for_each_gpu_and_drops_one_that_miscalculates(self):
         def pool(words, status, **faults):

@@ -5,7 +5,7 @@
 daemons=()
 folder=$(mktemp -d)
 chmod 755 "$folder" # munged insists
-cd "$folder"
+cd "$folder" || exit
 
 finish() {
   local status=$?

@@ -36,7 +36,9 @@ class Triples(CommandTest):
         for n, symmetry in itertools.product((1, 2, 5, 8, 9, 12), ("none", "mirror")):
             for depth in {0, 1, min(2, n), n // 2, n}:
                 rows = self.rows(f"{n} --depth {depth} --symmetry {symmetry} --completions")
-                self.assertEqual(sum(row[3] * row[4] for row in rows), int(known("counts", "total", n=str(n))), (n, depth, symmetry))
+                self.assertEqual(
+                    sum(row[3] * row[4] for row in rows), int(known("counts", "total", n=str(n))), (n, depth, symmetry)
+                )
         for n in 8, 9:
             self.assertEqual(2 * len(self.rows(f"{n} --depth 3 --symmetry mirror")), len(self.rows(f"{n} --depth 3")))
 

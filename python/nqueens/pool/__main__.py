@@ -31,7 +31,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--time-limit", metavar="TIME", help="stop with status 3 after this long, such as 3h50m")
     add("--quiet", action="store_true", help="show only warnings and errors")
 
-    parser = argparse.ArgumentParser(prog="python -m nqueens.pool", description="Counts or verifies on a Dask cluster.")
+    parser = argparse.ArgumentParser(
+        prog="python -m nqueens.pool",
+        description="Counts or verifies on a Dask cluster.",
+        epilog="'count --help' and 'verify --help' list the options, such as --scheduler. N alone means 'count N'.",
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     add = commands.add_parser("count", parents=[shared], help="as nqueens count; the default").add_argument
     add("n", metavar="N", type=int, nargs="?", help="the board's size")
