@@ -78,7 +78,7 @@ class Board:
 
 
 def size_of(n: object, name: str = "n") -> int:
-    if not isinstance(n, SupportsIndex) or isinstance(n, Iterable):
+    if not isinstance(n, SupportsIndex) or isinstance(n, bool | Iterable):
         raise TypeError(f"{name} must be a board's size as an int, not {type(n).__name__}")
     if not 0 <= (size := operator.index(n)) <= MAX_SIZE:
         raise InputError(f"{name} must be a size from 0 to {MAX_SIZE}")
@@ -129,6 +129,8 @@ def _from_rows(rows: Sequence[Any], size: int | None = None) -> _core.Board:
     def symbol(cell: Any) -> str:
         if isinstance(cell, Hashable) and cell in _SYMBOLS:
             return _SYMBOLS[cell]
+        if isinstance(cell, float) and math.isnan(cell):  # an empty cell, as pandas reads it
+            return "."
         if isinstance(cell, str) and len(cell) == 1:
             return cell
         raise InputError(f"a square is 0 (open), 1 (a queen), -1 (blocked) or one symbol, not {cell!r:.40}")
@@ -136,7 +138,7 @@ def _from_rows(rows: Sequence[Any], size: int | None = None) -> _core.Board:
     if all(isinstance(row, str) for row in rows):
         return _read(_encode("\n".join(row.rstrip("\r\n") for row in rows)), size)
     lines = ["".join(map(symbol, row)) for row in rows]
-    if size and all(isinstance(cell, str) for row in rows for cell in row):  # csv.reader's rows of a cropped sheet
+    if size and any(isinstance(cell, str) for row in rows for cell in row):  # the cells of a cropped sheet
         lines = [line.ljust(size, ".") for line in lines + [""] * (size - len(lines))]
     if any(len(line) != len(lines) for line in lines):
         raise InputError(f"a board is square, but not all of these {len(lines)} rows have {len(lines)} squares")
@@ -165,8 +167,11 @@ def _add(board: _core.Board, queens: Squares, blocked: Squares) -> _core.Board:
         except TypeError:
             kinds = '"b4,d5", ["b4", "d5"], [(4, 1), (3, 3)] or an array of booleans'
             raise TypeError(f"{name} must be squares, such as {kinds}") from None
-        if names:
-            add(_encode(names))
+        try:
+            if names:
+                add(_encode(names))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
     return board
 
 
@@ -174,10 +179,11 @@ def _marked(squares: Any, n: int, name: str) -> list[Any]:
     """The squares as they are, or those that are True in an array of booleans."""
     squares = squares.to_numpy() if hasattr(squares, "to_numpy") else squares
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in squares]
-    if not any(isinstance(row, list | tuple) and any(isinstance(cell, bool) for cell in row) for row in rows):
+    lists = [row for row in rows if isinstance(row, list | tuple)]
+    if not any(len(row) > 2 or any(isinstance(cell, bool) for cell in row) for row in lists):
         return rows
     if len(rows) != n or any(len(row) != n or not set(row) <= {False, True} for row in rows):
-        raise InputError(f"{name} as booleans must have the board's shape, {n} by {n}")
+        raise InputError(f"{name} must be pairs of a row and a column, or {n} by {n} booleans")
     return [(row, column) for row in range(n) for column in range(n) if rows[row][column]]
 
 

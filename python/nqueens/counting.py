@@ -14,7 +14,7 @@ _Items = SupportsIndex | Iterable[SupportsIndex] | None
 
 
 @overload
-def count(board: range, **options: Unpack[Options]) -> dict[int, int]: ...  # type: ignore[overload-overlap]
+def count(board: range, **options: Unpack[Options]) -> dict[int, int]: ...
 @overload
 def count(board: BoardLike, **options: Unpack[Options]) -> int: ...
 @shows_options

@@ -143,7 +143,10 @@ def shard_of(shard: ShardLike | None) -> _core.Shard:
 def native_options(options: Options, *, shard_needs_run: bool = True) -> _core.Options:
     """The library's own options. calls.py sees to `time_limit` and `progress`, which are only checked here."""
     if unknown := options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"there is no option {min(unknown)!r}, only {', '.join(Options.__annotations__)}")
+        raise TypeError(
+            f"there is no option {min(unknown)!r}, only {', '.join(Options.__annotations__)}. "
+            "For queens, blocked and size, see Board; for unique, see count_unique"
+        )
     native = _core.Options()
     native.transposed = flag("transposed", options.get("transposed"))
     if (method := options.get("method")) is not None:
@@ -153,7 +156,7 @@ def native_options(options: Options, *, shard_needs_run: bool = True) -> _core.O
     if (device := options.get("device")) is not None:
         native.device, native.cards = _device(str(device))
     if (threads := options.get("threads")) is not None:
-        native.threads = whole("threads", threads, least=1)
+        native.threads = whole("threads", threads)
     if (depth := options.get("depth")) is not None:
         native.depth = whole("depth", depth)
     if (memory := options.get("memory")) is not None:

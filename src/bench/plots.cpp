@@ -78,7 +78,7 @@ Figure overview(const char* name, const std::string& y_label, std::span<const Ro
       curve.label += fmt::format(", {} (authors' {} time)", citation->gpu, group.series.timing());
       curve.style = Curve::Style::kQuoted;
     } else if (group.series.kernel_timed && !with_startup) {
-      curve.label += " (own kernel time)";
+      curve.label += " (by its own clock)";
     }
     for (const Row* row : group.rows) {
       std::optional<Point> point = point_of(*row);

@@ -140,7 +140,7 @@ std::string marks_text(const Row& row) {
   if (row.citation) {
     marks.push_back(fmt::format("authors' {} time", row.series.timing()));
   } else if (row.series.kernel_timed) {
-    marks.emplace_back("own kernel time");
+    marks.emplace_back("by its own clock");
   }
   return fmt::to_string(fmt::join(marks, ", "));
 }

@@ -172,7 +172,7 @@ std::vector<std::string> heading_of(const Row& row, bool with_startup) {
   phrases.emplace_back(row.citation ? row.citation->gpu : series.machine);
   if (series.simulated) phrases.emplace_back("(simulated)");
   if (row.citation) phrases.emplace_back(series.kernel_timed ? "(published, kernel)" : "(published)");
-  if (!row.citation && series.kernel_timed && !with_startup) phrases.emplace_back("(kernel)");
+  if (!row.citation && series.kernel_timed && !with_startup) phrases.emplace_back("(own clock)");
   std::vector<std::string> lines;
   for (const std::string_view phrase : phrases) {
     const std::size_t first = lines.size();

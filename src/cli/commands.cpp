@@ -307,7 +307,7 @@ void declare_bench(Command& command, Arguments& to) {
                  engines);
   command.option("--against FILE", "Compare with an earlier JSON result", text(to.against));
   command.flag("--published", "Show the times that the authors of other programs have published", to.published);
-  add_format(command, "table (the default), csv, json, markdown or latex",
+  add_format(command, "table (the default), csv, json, markdown or latex; for a paper, see --out",
              {"table", "csv", "json", "markdown", "latex"});
   command.option("--out DIR",
                  "Also write CSV, JSON, a table for a paper and plots there; earlier ones move to a dated subfolder",

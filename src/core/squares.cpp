@@ -79,7 +79,7 @@ Square parse_square(std::string_view name, int n) {
   const std::string_view file = name.substr(0, std::ranges::find_if_not(name, is_letter) - name.begin());
   const std::string_view rank = name.substr(file.size());
   if (!file.empty() && is_number(rank)) return {.row = n - number_of(rank), .column = column_of(file)};
-  throw InputError(fmt::format("{:?} is not a square: write a file and a rank (b4) or row:column from 0 (4:1)", name));
+  throw InputError(fmt::format("{:?} is not a square: write it as in chess (b4), or row:column from 0 (4:1)", name));
 }
 
 RowMasks squares_to_search(const Board& board) {

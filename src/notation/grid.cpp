@@ -223,9 +223,9 @@ void refuse_spaces_as_squares(const Rows& rows, const SourceLines& lines) {
   }
 }
 
-/// Whether the grid is a sheet that does not show where it ends. Labels, a frame, and a last row or column that is
-/// empty or has a dot all show that.
-bool may_be_cropped(const Grid& grid) {
+/// Whether the grid is a sheet that does not show where it ends. Labels and a frame show that. So does a last row or
+/// column that is empty or has a dot, unless the board's `size` is larger.
+bool may_be_cropped(const Grid& grid, std::size_t size) {
   const Rows& rows = grid.rows;
   const auto is_from_sheet = [&](const Row& row) {
     return row.fields > 1 && !row.has_bars && !row.rank && row.cells.size() == rows.front().cells.size();
@@ -234,7 +234,7 @@ bool may_be_cropped(const Grid& grid) {
   std::string last_column;
   for (const Row& row : rows) last_column += row.cells.back();
   const auto is_cut = [](std::string_view edge) { return !trimmed(edge).empty() && !is_in(edge, kOpenCell); };
-  return is_cut(rows.back().cells) && is_cut(last_column);
+  return rows.size() < size || rows.back().cells.size() < size || (is_cut(rows.back().cells) && is_cut(last_column));
 }
 
 /// Gives such a sheet back the empty rows and columns that it lacks.
@@ -368,7 +368,7 @@ void refuse_doubtful_marks(const Rows& rows, const SourceLines& drawn) {
 Board read_grid(const SourceLines& drawn, bool may_be_sheet, std::optional<int> size) {
   const SourceLines lines = with_plain_symbols(drawn);
   Grid grid = find_grid(lines);
-  if (may_be_sheet && may_be_cropped(grid)) fill_up(grid.rows, size, lines);
+  if (may_be_sheet && may_be_cropped(grid, size.value_or(0))) fill_up(grid.rows, size, lines);
   const Rows rows = choose_reading(grid);
   refuse_spaces_as_squares(rows, grid.file_labels.empty() ? lines : SourceLines());  // labels show a row to be lost
   check_labels(rows, grid.file_labels);

@@ -165,6 +165,8 @@ TEST(BoardFile, ASheetThatMayBeCroppedNeedsItsSize) {
   EXPECT_EQ(board_in(",,Q\n", 5), Board(5).place({0, 2}));
   EXPECT_EQ(board_in(",Q,,\n,,,Q\nQ,,,\n,,Q,\n"), Board(4).place_queens("b4,d3,a2,c1"));
   EXPECT_TRUE(test::is_refused([] { board_in(".,Q\n.,.\n", 4); }, "the board is 2 by 2"));
+  for (const char* sheet : {",Q,\n,,\n,,\n", ",Q,,\n", ",Q\n,\n,\n,\n"})
+    EXPECT_EQ(board_in(sheet, 4), Board(4).place({0, 1})) << sheet;
   EXPECT_TRUE(test::is_refused([] { board_in("Title,\n,\n,Q\n", 4); }, "rows or margins"));
 }
 

@@ -1,6 +1,7 @@
 """The Python package, as the wheel installs it, with no GPU."""
 
 import hashlib
+import io
 import itertools
 import json
 import os
@@ -38,7 +39,13 @@ class Boards(InFolder):
         matrix = [[0, 1, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, -1]]
         rows = [".Q..", "....", "....", "...x"]
         Path("board.txt").write_text("\r\n".join(rows), encoding="utf-16")
-        sources = [matrix, numpy.array(matrix), numpy.array(matrix, dtype=float), list(numpy.array(matrix)), rows]
+        sources: list[Any] = [
+            matrix,
+            numpy.array(matrix),
+            numpy.array(matrix, dtype=float),
+            list(numpy.array(matrix)),
+            rows,
+        ]
         sources += ["\n".join(rows), [list(row) for row in rows], Path("board.txt"), CORNER, str(CORNER)]
         sources += [pandas.DataFrame(matrix), [row + "\n" for row in rows], numpy.array(matrix).astype(str)]
         for source in sources:
@@ -151,6 +158,10 @@ class Counts(InFolder):
         self.assertEqual(nqueens.count(12, run="q", shard="1,3,5-7/8"), 14200)
         matrix = numpy.array([[0, 1, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, -1]])
         self.assertEqual(Board(4, queens=matrix == 1, blocked=(matrix < 0).tolist()), CORNER)
+        self.assertEqual(Board(4, queens="b4", blocked=(matrix < 0).astype(int)), CORNER)
+        self.assertEqual(Board(pandas.read_csv(io.StringIO(",Q,,\n,,,\n,,,\n,,,x"), header=None)), CORNER)
+        self.assertRaisesRegex(nqueens.InputError, "queens", Board, 8, queens=[(-1, 0)])
+        self.assertRaises(TypeError, nqueens.count, True)
         self.assertRaisesRegex(nqueens.InputError, "blocked", Board, 5, blocked=matrix < 0)
 
     def test_help_shows_each_option_with_its_type(self):

@@ -93,7 +93,7 @@ class Cluster(CommandTest):
 
     def test_a_worker_that_joins_late_redoes_the_work_of_one_that_is_stopped(self):
         client, stopped = self.connect(), self.start_worker()
-        late = []
+        late: list[object] = []
 
         def interfere(progress):
             if progress.done > 0 and not late:
@@ -119,7 +119,7 @@ class Cluster(CommandTest):
             _core.Order = lambda board, scheme, *rest: real(board, scheme + "-2", *rest)  # type: ignore[misc,assignment]
 
         client.run(know_other_schemes, on_error="ignore")
-        sound = []
+        sound: list[object] = []
         with self.assertLogs("nqueens", "WARNING") as logs:
 
             def start_a_sound_one(_):
@@ -177,7 +177,9 @@ class LocalCluster(CommandTest):
             processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
             listening = [one for process in processes for one in process.net_connections() if one.status == "LISTEN"]
             self.assertEqual({one.laddr[0] for one in listening}, {"127.0.0.1"})
-            self.assertRaises(OSError, Client, client.scheduler.address, security=Security.temporary(), timeout=1)
+            self.assertRaises(
+                OSError, Client, client.scheduler_info()["address"], security=Security.temporary(), timeout=1
+            )
 
     def test_the_shell_gets_the_commands_output_and_statuses(self):
         self.assertEqual(self.finish(self.launch([*POOL, "8", "--place", "b4,d5", "--quiet"])).stdout, "2\n")

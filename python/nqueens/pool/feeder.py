@@ -52,7 +52,7 @@ def feeding(client: Client | None, options: Options) -> Iterator[Feeder]:
         if client is None:
             client = stack.enter_context(local_client(device))
             own["device"] = device and device.partition(":")[0]  # each worker sees only its own GPU
-        _warn_if_open(client.scheduler.address)
+        _warn_if_open(str(client.scheduler_info()["address"]))
         feeder = Feeder(client, own, expects_more_workers=not is_local)
         stack.callback(feeder.withdraw)
         yield feeder
@@ -187,6 +187,8 @@ class Feeder:
         present = set(self._client.nthreads())
         for worker in sorted(self._workers - present - self._dropped):
             log.warning("the worker %s is gone, and its work is redone", self._name(worker))
+        if present - self._workers:
+            log.info("workers in the pool: %d", len(present - self._dropped))
         self._workers = present
         if present and present <= self._dropped and not self._expects_more_workers:
             raise DeviceError(f"{self._last_error}; no worker is left")
