@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from . import _core
 from .errors import UnfinishedError
-from .options import Options, seconds_of
+from .options import Options, time_limit_of
 from .results import Progress
 
 _Value = TypeVar("_Value")
@@ -30,9 +30,8 @@ def wait(
     attend: Callable[[_core.Call[object], Sequence[Any]], None] = lambda call, items: None,
 ) -> _Value:
     """The call's result. `attend` is called after every poll, with what the call has streamed since the last."""
-    time_limit = options.get("time_limit")
     with stopping(call), _display(options.get("progress")) as show:
-        for progress, items in _polls(call, None if time_limit is None else seconds_of("time_limit", time_limit)):
+        for progress, items in _polls(call, time_limit_of(options)):
             if progress:
                 show(progress)
             attend(call, items)

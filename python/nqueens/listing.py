@@ -11,7 +11,7 @@ from .board import Board, BoardLike, native, size_of
 from .calls import Listing
 from .command import PROGRAM, run
 from .errors import InputError
-from .options import Duration, ShardLike, flag, native_options, seconds_of, shard_of, whole
+from .options import Duration, ShardLike, flag, native_options, shard_of, time_limit_of, whole
 
 if TYPE_CHECKING:
     import numpy
@@ -29,7 +29,7 @@ def solutions(
     With `unique`, it yields only the first of those that are rotations or reflections of each other.
     After `time_limit` it raises UnfinishedError.
     """
-    seconds = None if time_limit is None else seconds_of("time_limit", time_limit)
+    seconds = time_limit_of({"time_limit": time_limit})
     return Listing(_core.list_solutions(native(board), flag("unique", unique)), seconds)
 
 

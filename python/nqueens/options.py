@@ -109,12 +109,17 @@ def seconds_of(name: str, time: Duration) -> float:
     return seconds
 
 
+def time_limit_of(options: Options) -> float | None:
+    time_limit = options.get("time_limit")
+    return None if time_limit is None else seconds_of("time_limit", time_limit)
+
+
 def _bytes_of(size: float | str) -> int:
     if isinstance(size, str):
         if not (parts := re.fullmatch(_NUMBER + r" *(?:([kmgt])(?:i?b)?|b?)", size.lower())):
             raise InputError(f"memory must be a size such as 65536, '200M' or '1.5G', not {size!r:.40}")
         size = float(parts[1]) * 1024 ** " kmgt".index(parts[2] or " ")
-    return whole("memory", int(size) if isinstance(size, float) and abs(size) < 2**64 else size, bits=60)
+    return whole("memory", int(size) if isinstance(size, float) and abs(size) < 2**64 else size, bits=64)
 
 
 def shard_of(shard: ShardLike | None) -> _core.Shard:
@@ -165,8 +170,7 @@ def native_options(options: Options, *, shard_needs_run: bool = True) -> _core.O
         native.record = _core.RecordRun(path_of("run", run), shard_of(options.get("shard")))
     elif shard_needs_run and options.get("shard") is not None:
         raise InputError("a shard is a share of a record run: give run= too")
-    if (time_limit := options.get("time_limit")) is not None:
-        seconds_of("time_limit", time_limit)
+    time_limit_of(options)
     if not callable(progress := options.get("progress")):
         flag("progress", progress)
     return native

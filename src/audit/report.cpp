@@ -254,7 +254,7 @@ double ReportedRun::hours(Role role) const {
 
 ReportedRun read_run(const std::filesystem::path& folder, const Options& options) {
   const SavedRun saved(folder, options);
-  ReportedRun run{saved.status(options), saved.exported({})};
+  ReportedRun run{.status = saved.status(options), .exported = saved.exported({}), .file = saved.job->scheme + ".csv"};
   // A draw favours the costly units, about in proportion to their cost.
   double share_of_a_draw = 0;
   const double cost = cost_of(saved.units);
@@ -279,10 +279,6 @@ Report make_report(std::vector<ReportedRun> runs, const Options& options) {
   if (job_of(runs.front()).board != job_of(runs.back()).board) {
     throw InputError(fmt::format("one run is {} and the other {}: give two runs of one board",
                                  ledger::describe(job_of(runs.front())), ledger::describe(job_of(runs.back()))));
-  }
-  for (ReportedRun& run : runs) {
-    const bool twin = &run != &runs.front() && run.status.scheme == runs.front().status.scheme;
-    run.file = run.status.scheme + (twin ? "-2.csv" : ".csv");
   }
   Report report{.runs = std::move(runs)};
   const Board& board = report.runs.front().status.board;

@@ -48,7 +48,7 @@ struct Report {
   std::vector<std::string> authors;
 };
 
-/// Names the exports, and counts the symmetric solutions with the options. Throws InputError for runs of two boards.
+/// Counts the symmetric solutions with the options. Throws InputError for runs of two boards.
 Report make_report(std::vector<ReportedRun> runs, const Options& options);
 
 /// All but the JSON: the page, the exports, check.cpp and the b-file. Throws StorageError.

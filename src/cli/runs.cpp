@@ -78,28 +78,18 @@ void show_report(const RunStatus& status) {
 }
 
 /// Whether the report would replace, or be confused with, a file that no earlier report of these runs has written.
-bool is_foreign(const fs::path& file, const audit::Report& report) {
+bool is_foreign(const fs::path& file, std::span<const audit::ReportedRun> runs) {
   const auto text_of = [](const fs::path& path) { return (std::ostringstream() << std::ifstream(path).rdbuf()).str(); };
   const std::string name = file.filename();
+  if (name == "report.md") return !text_of(file).starts_with("# The N-Queens count");
+  if (name == "report.json") return text_of(file).find("nqueens_report") == std::string::npos;
   if (name == "check.cpp" || name == "b000170.txt")
     return text_of(file.parent_path() / "report.md").find(name) == std::string::npos;
-  return file.extension() == ".csv" && std::ranges::none_of(report.runs, [&](const audit::ReportedRun& run) {
-           return run.file == name &&
-                  text_of(file).starts_with(run.exported.text.substr(0, run.exported.text.find("# units")));
-         });
-}
-
-void write_folder(const fs::path& out, const audit::Report& report) {
-  std::error_code error;
-  fs::create_directories(out, error);
-  if (error) throw InputError(fmt::format("cannot use the folder '{}': {}", out.string(), error.message()));
-  for (const fs::directory_entry& entry : fs::directory_iterator(out)) {
-    if (!is_foreign(entry.path(), report)) continue;
-    throw InputError(
-        fmt::format("{} is no part of this report: give the report a folder of its own", entry.path().string()));
-  }
-  audit::write_files(report, out);
-  write_file(out / "report.json", to_json(report));
+  const auto is_its_export = [&](const audit::ReportedRun& run) {
+    const std::string& own = run.exported.text;
+    return run.file == name && text_of(file).starts_with(own.substr(0, own.find("# units")));
+  };
+  return file.extension() == ".csv" && std::ranges::none_of(runs, is_its_export);
 }
 
 }  // namespace
@@ -177,11 +167,19 @@ Status run_report(const Arguments& arguments) {
   }
   if (runs.size() == 2 && fs::equivalent(arguments.paths.front(), arguments.paths.back(), unknown))
     throw InputError("both runs are the same folder: give it once");
+  if (runs.size() == 2 && runs.back().file == runs.front().file)
+    runs.back().file = runs.back().status.scheme + "-2.csv";
+  for (const fs::path& file : fs::directory_iterator(out, unknown)) {
+    if (is_foreign(file, runs)) throw InputError(file.string() + " is no part of this report: use another folder");
+  }
   context.console.begin("symmetric solutions");
   audit::Report report = audit::make_report(std::move(runs), context.options);
   for (const std::string& author : arguments.authors) report.authors.push_back(printable(author));
   context.console.erase_bar();
-  write_folder(out, report);
+  fs::create_directories(out, unknown);
+  if (unknown) throw InputError(fmt::format("cannot use the folder '{}': {}", out.string(), unknown.message()));
+  audit::write_files(report, out);
+  write_file(out / "report.json", to_json(report));
   print_line(printable((out / "report.md").string()));
   for (const std::string& fault : report.faults) say(fault);
   for (const std::string& step : report.next_steps) say(step);

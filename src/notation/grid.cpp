@@ -250,14 +250,17 @@ void fill_up(Rows& rows, std::optional<int> size, const SourceLines& lines) {
   }
   if (std::ssize(rows) > *size || std::cmp_greater(width, *size) || *size > kMaxSize) return;
   // The height does not show whether rows were gained or lost. An empty first row may only set a title apart, and a
-  // row of tabs is a blank line once an editor has trimmed it.
-  const auto is_gap = [&](const SourceLine& line) { return line.number < last.line && line.text.empty(); };
-  const bool has_tabs = is_in(text_of(last, lines), '\t');
+  // blank line or a title of single symbols may be a row.
+  const auto is_gap = [&](const SourceLine& line) {
+    return line.number < (line.text.empty() ? last : rows.front()).line &&
+           std::ranges::all_of(
+               words_of(line.text, kSeparators), [](auto word) { return word == first_character(word); });
+  };
   if ((rows.front().line > 1 && is_vacant(rows.front())) ||
-      (std::ssize(rows) < *size && has_tabs && std::ranges::any_of(lines, is_gap))) {
+      (std::ssize(rows) < *size && std::ranges::any_of(lines, is_gap))) {
     throw error_at(rows.front().line,
-                   "the sheet may lack its last rows, so its empty lines may be rows or margins: put . in each open "
-                   "square");
+                   "the sheet may lack rows, so lines that are empty or have other marks than Q and x may be rows or "
+                   "margins: put . in each open square");
   }
   rows.resize(*size, {{}, last.line, last.source});
   for (Row& row : rows) row.cells.resize(*size, kEmptyCell);

@@ -132,14 +132,15 @@ std::optional<GridLine> as_file_labels(std::string_view line, const Tokens& toke
 }  // namespace
 
 /// Some people draw blocked squares as `#`. Cutting their rows short could leave a smaller board, so a comment after
-/// cells must be set apart and hold something other than cells.
+/// cells must be set apart. There, and in a sheet, it must hold something other than cells.
 std::string_view without_comment(std::string_view line) {
   const std::size_t start = std::min(line.find('#'), line.find("//"));
   if (start == std::string_view::npos) return line;
   const std::string_view before = line.substr(0, start);
-  if (consists_of(before, kSeparators)) return {};
-  const bool set_apart = is_in(kSeparators, before.back());
-  return set_apart && !consists_of(squeezed(line.substr(start)), "#.qx") ? before : line;
+  const bool has_only_cells = consists_of(squeezed(line.substr(start)), "#.qx");
+  if (consists_of(before, kSeparators))
+    return has_only_cells && line.find_first_of(",;\t") != std::string::npos ? line : "";
+  return is_in(kSeparators, before.back()) && !has_only_cells ? before : line;
 }
 
 GridLine parse_grid_line(std::string_view line) {

@@ -26,16 +26,16 @@ Outcome hand_out(const Assignment& assignment, const Hooks& hooks) {
   const Stopwatch stopwatch;
   const ledger::JobName job = ledger::name_of(*assignment.job);
   const std::vector<Unit>& units = assignment.units;
-  std::vector<std::pair<std::uint64_t, double>> wanted;
-  wanted.reserve(units.size());
-  for (const Unit& unit : units) wanted.emplace_back(unit.id, unit.cost);
+  std::vector<std::pair<std::uint64_t, double>> wanted(units.size());
+  std::ranges::transform(units, wanted.begin(), [](const Unit& unit) { return std::pair(unit.id, unit.cost); });
   std::ranges::sort(wanted, {}, [](const auto& unit) { return shuffled_place(unit.first); });
   const Pool& pool = *assignment.devices.pool;
   pool.begin({job.board, job.scheme, assignment.config.for_audit ? assignment.engine() : "", assignment.wrong_devices},
              wanted);
 
   Outcome outcome;
-  std::vector<bool> arrived(units.size());
+  std::vector<std::optional<Count>> arrived(units.size());
+  std::optional<UnitId> disputed;
   double finished = 0;
   double recent_cost = 0;
   double recent_seconds = 0;
@@ -48,8 +48,9 @@ Outcome hand_out(const Assignment& assignment, const Hooks& hooks) {
       for (const auto& [id, value] : delivery.values) {
         const std::size_t position = position_among(units, id);
         values.push_back({units[position], value});
+        if (arrived[position].value_or(value) != value) disputed = id;
         if (arrived[position]) continue;
-        arrived[position] = true;
+        arrived[position] = value;
         ++outcome.units;
         outcome.total += value;
         finished += units[position].cost;
@@ -58,6 +59,7 @@ Outcome hand_out(const Assignment& assignment, const Hooks& hooks) {
       hooks.on_values(
           {.name = delivery.host, .device = delivery.device, .engine = delivery.engine, .delivery = &delivery}, values);
     }
+    if (disputed) throw MismatchError(fmt::format("two workers gave unit {} different values", *disputed));
     // Workers come and go, so the speed forgets what lies back over five minutes, or a tenth of the time so far.
     const double lap = since_look.lap();
     const double kept = std::exp(-lap / std::max(300.0, stopwatch.seconds() / 10));

@@ -80,6 +80,13 @@ TEST_F(RunFolder, IsFilledByAPoolOverAnyTransport) {
   EXPECT_EQ(run_status(folder_).contributions.at(0).host, "far away");
   EXPECT_EQ(verify_run(folder_, {.sample = 8}, {.device = Device::kCpu, .pool = &pool}).confirmed, 8);
 
+  const auto collect_with_a_wrong_copy = [&] {
+    arrived.back().values.front().second += 8;
+    return pool.collect();
+  };
+  const Pool faulty{begin, collect_with_a_wrong_copy};
+  EXPECT_THROW(static_cast<void>(count(12, {.pool = &faulty})), MismatchError);
+
   const auto unit_1 = [] { return std::vector<std::uint64_t>{1}; };
   EXPECT_THROW(serve({"12", "split"}, unit_1, {}, {}), InputError);
   EXPECT_THROW(serve({"12", "newer"}, unit_1, {}, {}), InputError);

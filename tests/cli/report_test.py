@@ -135,9 +135,14 @@ class Report(CommandTest):
         self.assert_fails("report eight eight/ --out out", 2, "same folder")
         self.assertFalse((self.folder / "out").exists())
 
-    def test_the_report_of_another_board_is_never_replaced(self):
+    def test_a_file_that_is_not_this_reports_is_never_replaced(self):
         for square in "a1", "b1":
             self.nqueens(f"8 --place {square} --run {square}")
+        (self.folder / "mine").mkdir()
+        (self.folder / "mine/report.md").write_text("My notes")
+        self.nqueens("8 --run empty")
+        self.assert_fails("report empty --out mine", 2, "report.md is no part of this report")
+        self.assertEqual([path.read_text() for path in (self.folder / "mine").iterdir()], ["My notes"])
         self.nqueens("report a1 --out out")
         self.assert_fails("report b1 --out out", 2, "is no part of this report")
         self.nqueens("report a1 --out out")

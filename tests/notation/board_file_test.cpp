@@ -168,6 +168,10 @@ TEST(BoardFile, ASheetThatMayBeCroppedNeedsItsSize) {
   for (const char* sheet : {",Q,\n,,\n,,\n", ",Q,,\n", ",Q\n,\n,\n,\n"})
     EXPECT_EQ(board_in(sheet, 4), Board(4).place({0, 1})) << sheet;
   EXPECT_TRUE(test::is_refused([] { board_in("Title,\n,\n,Q\n", 4); }, "rows or margins"));
+  for (const char* sheet : {"\n,Q,\n,,x\n", ",Q,\n\n,,x\n", "#,,Q\n,Q,\n", "B,,\n,Q,\n", ",,\n,#,Q\nx,,\n"})
+    EXPECT_TRUE(test::is_refused([&] { board_in(sheet, 4); }, "rows or margins")) << sheet;
+  for (const char* sheet : {",Q,\n,,#\n", ",Q,,\n,,,\n,,,\n,,,#\n"})
+    EXPECT_TRUE(test::is_refused([&] { board_in(sheet, 4); }, "\"#\" is not a cell")) << sheet;
 }
 
 TEST(BoardFile, NamesTheLineAndTheCause) {

@@ -2,8 +2,11 @@
 
 import signal
 import sys
+from unittest import mock
 
 import nqueens
+from nqueens.calls import wait
+from nqueens.pool.feeder import feeding
 
 from command import CommandTest, gpusim
 from ledger import read_run
@@ -46,6 +49,15 @@ class Cards(CommandTest):
         (dropped,) = {device for device in devices if device in done.stderr}
         self.assertNotIn(dropped, [file.header["device"] for file in read_run(self.folder / "faulty")])
         self.assertIn("no worker is left", pool("10 --device cuda:1", 1, flip_every="1@1").stderr)
+
+    def test_a_worker_gets_tasks_for_each_of_its_gpus(self):
+        with mock.patch("nqueens.pool.local._gpus", return_value={"both": "0,1"}), feeding(None, {}) as feeder:
+            settings = nqueens._core.Options()
+            settings.use_pool()
+            in_hand = []
+            call = nqueens._core.count(nqueens._core.Board(11), settings)
+            self.assertEqual(wait(call, {"progress": lambda _: in_hand.append(len(feeder._out))}, feeder.attend), 2680)
+        self.assertEqual(max(in_hand), 6)
 
     def test_a_dropped_card_is_a_warning(self):
         program = "import nqueens; print(nqueens.count(12, device='cuda'))"

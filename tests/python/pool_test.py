@@ -104,6 +104,16 @@ class Cluster(CommandTest):
             self.assertEqual(nqueens.pool.count(18, client=client, threads=1, progress=interfere), 666090624)
         self.assertRegex("\n".join(logs.output), r"worker tls://\S+ on \S+ hangs")
 
+    def test_a_worker_needs_no_open_port(self):
+        client = self.connect()
+        unreachable = ["--listen-address", "tls://127.0.0.1:0", "--contact-address", "tls://127.0.0.1:1", "--no-nanny"]
+        words = [self.address if word.startswith("tls://") else word for word in recipe("dask worker")]
+        self.launch([*words, *unreachable], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        run = self.folder / "q"
+        self.assertEqual(nqueens.pool.count(14, run=run, client=client, progress=False), 365596)
+        self.assertEqual(nqueens.pool.verify(run, client=client, progress=False).confirmed, 32)
+        self.assertEqual(list(client.nthreads()), ["tls://127.0.0.1:1"])
+
     def test_workers_that_cannot_do_the_work_are_named_and_the_others_do_it(self):
         (self.folder / "shadow").mkdir()
         (self.folder / "shadow/nqueens.py").write_text("raise ModuleNotFoundError('No module named nqueens')")

@@ -14,7 +14,7 @@ except ModuleNotFoundError as missing:
 from .. import _core
 from ..board import BoardLike, native
 from ..calls import wait
-from ..options import Options, PathLike, Unpack, native_options, shows_options
+from ..options import Options, PathLike, Unpack, native_options, shows_options, time_limit_of
 from ..results import Findings, Result
 from ..runs import selection_of, start_audit
 from .feeder import feeding
@@ -56,7 +56,7 @@ def verify(
     settings = _for_pool(options, shard_needs_run=False)
     with feeding(client, options) as feeder:
         # Which engines can give a second opinion depends on the kind of device.
-        if settings.device == _core.Device.auto and not feeder.has_gpus():
+        if settings.device == _core.Device.auto and not feeder.has_gpus(time_limit_of(options)):
             settings.device = _core.Device.cpu
         return wait(start_audit(path, selection, settings), _with_bar(options), feeder.attend)
 

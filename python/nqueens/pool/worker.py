@@ -38,11 +38,12 @@ class Reply(TypedDict, total=False):
     deliveries: list[Delivery]
     speed: float
     """The cost that it finishes in a second."""
-    has_gpus: bool
+    gpus: int
+    """Those that it uses, or that it sees if it has not begun an order."""
 
 
 def describe() -> Reply:
-    return {"has_gpus": _has_gpus()}
+    return {"gpus": _visible_gpus()}
 
 
 def compute(token: str, order: Order, options: Options, offer: list[Unit]) -> Reply:
@@ -63,8 +64,8 @@ def compute(token: str, order: Order, options: Options, offer: list[Unit]) -> Re
 
 
 @functools.cache
-def _has_gpus() -> bool:
-    return bool(devices().cards)
+def _visible_gpus() -> int:
+    return len(devices().cards)
 
 
 class _Engine:
@@ -72,9 +73,11 @@ class _Engine:
 
     def __init__(self, order: Order, options: Options) -> None:
         if options.get("device") in (None, "auto"):
-            options = {**options, "device": "cuda" if _has_gpus() else "cpu"}
+            options = {**options, "device": "cuda" if _visible_gpus() else "cpu"}
         self.tasks = 0
-        self._start = functools.partial(_core.serve, _core.Order(*order), native_options(options))
+        settings = native_options(options)
+        self._gpus = 0 if settings.device == _core.Device.cpu else len(settings.cards) or _visible_gpus()
+        self._start = functools.partial(_core.serve, _core.Order(*order), settings)
         self._call: _core.Call[bool] | None = None
         self._closing = ExitStack()
         self._timer = threading.Timer(0, self.close_if_idle)
@@ -143,8 +146,8 @@ class _Engine:
         if sum(len(delivery[-1]) for delivery in by_batch.values()) == len(units):
             self._in_hand -= 1
         warnings, self._warnings = self._warnings, []
-        deliveries = list(by_batch.values())
-        return {"deliveries": deliveries, "speed": self._speed, "warnings": warnings, "error": self._failure}
+        state: Reply = {"speed": self._speed, "gpus": self._gpus, "warnings": warnings, "error": self._failure}
+        return state | {"deliveries": list(by_batch.values())}
 
     def linger(self) -> None:
         """Work that nobody waits for is stopped at once. An idle engine is kept for a while, for the next task."""
