@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "core/text.hpp"
+#include "core/random.hpp"
 #include "run/saved_run.hpp"
 #include "run/tuning.hpp"
 

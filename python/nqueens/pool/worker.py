@@ -146,8 +146,13 @@ class _Engine:
         if sum(len(delivery[-1]) for delivery in by_batch.values()) == len(units):
             self._in_hand -= 1
         warnings, self._warnings = self._warnings, []
-        state: Reply = {"speed": self._speed, "gpus": self._gpus, "warnings": warnings, "error": self._failure}
-        return state | {"deliveries": list(by_batch.values())}
+        return Reply(
+            deliveries=list(by_batch.values()),
+            speed=self._speed,
+            gpus=self._gpus,
+            warnings=warnings,
+            error=self._failure,
+        )
 
     def linger(self) -> None:
         """Work that nobody waits for is stopped at once. An idle engine is kept for a while, for the next task."""
