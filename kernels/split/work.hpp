@@ -4,7 +4,6 @@
 
 #include <vector_types.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 

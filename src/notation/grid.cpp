@@ -92,11 +92,16 @@ Grid find_grid(const SourceLines& lines) {
   return grid;
 }
 
+InputError stray_rank(const Row& row) {
+  return error_at(row.line, "a number is not a cell here: write Q for a queen, or give every row a rank label");
+}
+
 /// Why the rows do not make a square, if they do not.
 std::optional<InputError> shape_fault(const Rows& rows) {
   const std::size_t width = rows.front().cells.size();
   for (const Row& row : rows) {
     if (row.cells.size() == width) continue;
+    if (row.rank.has_value() != rows.front().rank.has_value()) return stray_rank(row.rank ? row : rows.front());
     return error_at(row.line, fmt::format("the grid is ragged: this row has {} cells, but the one on line {} has {}",
                                           row.cells.size(), rows.front().line, width));
   }
@@ -139,19 +144,15 @@ void drop_surplus_rows(Rows& rows) {
   const std::ptrdiff_t vacant = std::ranges::count_if(rows, is_vacant);
   if (surplus <= 0 || surplus > vacant || rows.back().cells.empty()) return;
   const auto first = std::ranges::find_if(rows, is_vacant);
-  if (std::all_of(first, first + vacant, is_vacant)) {
-    rows.erase(first, first + surplus);
-  } else if (surplus == vacant) {
-    std::erase_if(rows, is_vacant);
-  }
+  if (std::all_of(first, first + vacant, is_vacant)) rows.erase(first, first + surplus);
+  else if (surplus == vacant) std::erase_if(rows, is_vacant);
 }
 
 /// Takes away empty cells until each row starts at `indent`.
 void cut_left_margin(Rows& rows, std::size_t indent) {
   for (Row& row : rows) {
-    if (row.indent < indent && row.cells.find_first_not_of(kEmptyCell) >= indent - row.indent) {
-      row.cells.erase(0, indent - row.indent);
-    }
+    const std::size_t margin = indent - std::min(indent, row.indent);
+    if (row.cells.find_first_not_of(kEmptyCell) >= margin) row.cells.erase(0, margin);
   }
 }
 
@@ -179,8 +180,7 @@ Rows with_empty_cells(const Grid& grid) {
   const bool ranked = std::ranges::any_of(rows, [](const Row& row) { return row.rank.has_value(); });
   if (ranked) std::erase_if(rows, is_vacant);
   const bool has_bars = rows.back().has_bars;
-  const bool is_drawn =
-      has_bars && rows.back().is_padded && !has_dots(rows);  // with blank cells, and by no spreadsheet
+  const bool is_drawn = has_bars && rows.back().is_padded && !has_dots(rows);  // by no spreadsheet, with blank cells
   // Labels show where a row begins if delimiters line them up with it. Bars do only if there are equally many.
   const auto lines_up = [&](const Row& labels) {
     return has_bars ? labels.has_bars && labels.fields == rows.back().fields : labels.fields > 1 && !labels.has_bars;
@@ -223,14 +223,17 @@ void refuse_spaces_as_squares(const Rows& rows, const SourceLines& lines) {
   }
 }
 
-/// Whether the grid is a sheet that does not show where it ends. Labels and a frame show that. So does a last row or
-/// column that is empty or has a dot, unless the board's `size` is larger.
+/// Whether the grid is a sheet that does not show where it ends. Labels and a frame show that, except for numbers from
+/// 0, which pandas gives to whatever it has read. So does a last row or column that is empty or has a dot, unless the
+/// board's `size` is larger.
 bool may_be_cropped(const Grid& grid, std::size_t size) {
   const Rows& rows = grid.rows;
   const auto is_from_sheet = [&](const Row& row) {
-    return row.fields > 1 && !row.has_bars && !row.rank && row.cells.size() == rows.front().cells.size();
+    return row.fields > 1 && !row.has_bars && row.cells.size() == rows.front().cells.size();
   };
-  if (!grid.file_labels.empty() || !std::ranges::all_of(rows, is_from_sheet) || without_margins(rows)) return false;
+  const auto shows_end = [&](const Row& labels) { return !labels.from_zero || labels.fields != rows.front().fields; };
+  if (rows.front().rank.value_or(0) != 0 || std::ranges::any_of(grid.file_labels, shows_end)) return false;
+  if (!std::ranges::all_of(rows, is_from_sheet) || without_margins(rows)) return false;
   std::string last_column;
   for (const Row& row : rows) last_column += row.cells.back();
   const auto is_cut = [](std::string_view edge) { return !trimmed(edge).empty() && !is_in(edge, kOpenCell); };
@@ -238,9 +241,10 @@ bool may_be_cropped(const Grid& grid, std::size_t size) {
 }
 
 /// Gives such a sheet back the empty rows and columns that it lacks.
-void fill_up(Rows& rows, std::optional<int> size, const SourceLines& lines) {
+void fill_up(Grid& grid, std::optional<int> size, const SourceLines& lines) {
+  Rows& rows = grid.rows;
   const std::size_t width = rows.front().cells.size();
-  const Row last = rows.back();
+  Row last = rows.back();
   if (!size) {
     if (rows.size() == width && count_cells(rows, kQueenCell) == width) return;  // a whole solution is a whole board
     throw error_at(last.line, fmt::format("the sheet ends here, {} high and {} wide, but spreadsheets leave out empty "
@@ -250,23 +254,26 @@ void fill_up(Rows& rows, std::optional<int> size, const SourceLines& lines) {
   }
   if (std::ssize(rows) > *size || std::cmp_greater(width, *size) || *size > kMaxSize) return;
   // The height does not show whether rows were gained or lost. An empty first row may only set a title apart, and a
-  // blank line or a title of single symbols may be a row.
+  // blank line may be a row. So may a title of single symbols or of several cells, as pandas makes of a first row.
+  const int top = grid.file_labels.empty() ? rows.front().line : 0;
+  const auto is_symbol = [](std::string_view word) { return word == first_character(word); };
   const auto is_gap = [&](const SourceLine& line) {
-    return line.number < (line.text.empty() ? last : rows.front()).line &&
-           std::ranges::all_of(
-               words_of(line.text, kSeparators), [](auto word) { return word == first_character(word); });
+    if (line.number >= (line.text.empty() ? last.line : top)) return false;
+    return words_of(line.text, ",;\t").size() > 1 || std::ranges::all_of(words_of(line.text, kSeparators), is_symbol);
   };
-  if ((rows.front().line > 1 && is_vacant(rows.front())) ||
-      (std::ssize(rows) < *size && std::ranges::any_of(lines, is_gap))) {
+  if ((top > 1 && is_vacant(rows.front())) || (std::ssize(rows) < *size && std::ranges::any_of(lines, is_gap))) {
     throw error_at(rows.front().line,
                    "the sheet may lack rows, so lines that are empty or have other marks than Q and x may be rows or "
                    "margins: put . in each open square");
   }
-  rows.resize(*size, {{}, last.line, last.source});
+  for (last.cells.clear(); std::ssize(rows) < *size; rows.push_back(last)) {
+    if (last.rank) ++*last.rank;
+  }
   for (Row& row : rows) row.cells.resize(*size, kEmptyCell);
+  for (Row& labels : grid.file_labels) labels.files = *size;
 }
 
-Rows choose_reading(const Grid& grid) {
+Rows choose_reading(const Grid& grid, std::optional<int> size) {
   const std::optional<Rows> written_out = without_margins(grid.rows);
   Rows sparse = with_empty_cells(grid);
   const std::optional<InputError> sparse_fault = shape_fault(sparse);
@@ -276,10 +283,11 @@ Rows choose_reading(const Grid& grid) {
     throw InputError(fault.what() + (sparse.size() < sparse.front().cells.size() ? grid.title_hint : ""));
   }
   if (sparse_fault || sparse.size() == written_out->size()) return *written_out;
-  if (!grid.file_labels.empty()) return grid.file_labels.front().files == std::ssize(sparse) ? sparse : *written_out;
+  if (!grid.file_labels.empty()) size = grid.file_labels.front().files;
+  if (size) return *size == std::ssize(sparse) ? sparse : *written_out;
   throw error_at(sparse.front().line,
                  fmt::format("the grid is ambiguous: it is {0} by {0} if its empty cells are open squares, and {1} by "
-                             "{1} if they are margins; fill them with . or remove them",
+                             "{1} if they are margins; give the board's size N, fill them with . or remove them",
                              sparse.size(), written_out->size()));
 }
 
@@ -290,16 +298,12 @@ void check_labels(const Rows& rows, const Rows& file_labels) {
     throw error_at(labels.line, fmt::format("{} files are labelled, but the grid has {}", labels.files, rows.size()));
   }
   const int n = static_cast<int>(rows.size());
-  if (n == 1 && rows.front().rank && file_labels.empty() && trimmed(rows.front().cells).empty()) {
-    throw error_at(rows.front().line, "a number among empty cells is not a cell: write Q for a queen");
-  }
+  if (n == 1 && rows[0].rank && file_labels.empty() && trimmed(rows[0].cells).empty()) throw stray_rank(rows[0]);
   const int first = rows.front().rank.value_or(0);
   const int step = n > 1 && rows[1].rank < first ? -1 : 1;
   for (int index = 0; index < n; ++index) {
     const Row& row = rows[index];
-    if (row.rank.has_value() != rows.front().rank.has_value()) {
-      throw error_at(row.line, "some rows have a rank label and some have none");
-    }
+    if (row.rank.has_value() != rows.front().rank.has_value()) throw stray_rank(row.rank ? row : rows.front());
     if (row.rank && *row.rank != first + step * index) {
       throw error_at(row.line, fmt::format("rank {} is out of order: {} comes next", *row.rank, first + step * index));
     }
@@ -371,8 +375,8 @@ void refuse_doubtful_marks(const Rows& rows, const SourceLines& drawn) {
 Board read_grid(const SourceLines& drawn, bool may_be_sheet, std::optional<int> size) {
   const SourceLines lines = with_plain_symbols(drawn);
   Grid grid = find_grid(lines);
-  if (may_be_sheet && may_be_cropped(grid, size.value_or(0))) fill_up(grid.rows, size, lines);
-  const Rows rows = choose_reading(grid);
+  if (may_be_sheet && may_be_cropped(grid, size.value_or(0))) fill_up(grid, size, lines);
+  const Rows rows = choose_reading(grid, size);
   refuse_spaces_as_squares(rows, grid.file_labels.empty() ? lines : SourceLines());  // labels show a row to be lost
   check_labels(rows, grid.file_labels);
   const Board board = board_of(rows, grid.file_labels);

@@ -159,6 +159,7 @@ GridLine parse_grid_line(std::string_view line) {
     parsed->has_bars = is_in(line, '|');
     parsed->is_padded = is_in(line, ' ');
     parsed->runs_backwards = text.ends_with("ba");
+    parsed->from_zero = text.starts_with("01");
     parsed->has_crowded_field = tokens.has_crowded_field;
     return *std::move(parsed);
   }

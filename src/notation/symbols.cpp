@@ -91,14 +91,18 @@ MatrixRow matrix_row(std::string_view line, const std::string& marks) {
 }
 
 /// The lines with a matrix's rows in plain symbols. Nothing unless those make a square with a 0 in it, and no other
-/// line has a cell.
+/// line has a cell. A sheet may have empty cells in place of the zeros, if it has nothing else but 1 and -1.
 std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks) {
   std::vector<std::size_t> widths;
   bool has_zero = false;
+  const bool is_sheet = std::ranges::all_of(lines, [](const SourceLine& line) {
+    const auto [text, cells, other_number] = matrix_row(line.text, "");
+    return text.find_first_of(",;\t") != std::string::npos && other_number.empty() && !is_in(text, kOpenCell);
+  });
   for (SourceLine& line : lines) {
     const MatrixRow row = matrix_row(line.text, marks);
     const bool gives_size = widths.empty() && (line.text == "10" || line.text == "11") && lines.size() > 10;
-    if (row.cells < 2 || gives_size || !row.other_number.empty()) {
+    if ((row.cells < 2 && !is_sheet) || gives_size || !row.other_number.empty()) {
       if (!trimmed(cells_of(line.text)).empty()) return std::nullopt;
       continue;
     }
@@ -109,7 +113,7 @@ std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks
   // In a sheet, the rank 10 and a rank 1 beside a mark are two lines of two cells as well.
   const bool is_square =
       widths.size() > (marks.empty() ? 1 : 2) && std::ranges::count(widths, widths.size()) == std::ssize(widths);
-  return is_square && has_zero ? std::optional(lines) : std::nullopt;
+  return is_sheet || (is_square && has_zero) ? std::optional(lines) : std::nullopt;
 }
 
 /// Throws InputError with the cause if the file ends in rows of numbers, and they are no matrix.
@@ -126,7 +130,7 @@ void refuse_faulty_matrix(const SourceLines& lines) {
     const std::string_view number = matrix_row(line.text, "").other_number;
     if (number.empty()) continue;
     throw error_at(line.number, fmt::format("{} is not a cell: a matrix has 0 for an open square, 1 for a queen and -1 "
-                                            "for a blocked square, and no labels",
+                                            "for a blocked square, and no labels (in pandas, header and index False)",
                                             number.substr(0, 24)));
   }
   for (const SourceLine& line : rows) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iterator>
 #include <string_view>
 
 #include "notation/lines.hpp"
@@ -64,16 +63,6 @@ std::string draw_background(const Board& board) {
                      n * kSquare, dark, crosses);
 }
 
-std::string draw_queens(const Board& board, const std::vector<int>& columns) {
-  std::string text;
-  for (int row = 0; row < board.size(); ++row) {
-    const bool given = board.has_queen({.row = row, .column = columns[row]});
-    fmt::format_to(std::back_inserter(text), R"(<use xlink:href="#queen" x="{}" y="{}"{}/>)", columns[row] * kSquare,
-                   row * kSquare, given ? R"( fill="#b3261e")" : "");
-  }
-  return text;
-}
-
 }  // namespace
 
 void append_columns(std::string& text, Solution solution) {
@@ -113,11 +102,14 @@ std::string draw_sheet(const Board& board, std::span<const std::vector<int>> sol
                                  kGap + across * (side + kGap), kGap + down * (side + kCaption + kGap), board.size(),
                                  kQueen, draw_background(board));
   for (int index = 0; index < count; ++index) {
-    text +=
-        fmt::format(R"svg(<g transform="translate({} {})"><use xlink:href="#board"/>{}<text x="{}" y="{}">{}</text></g>
-)svg",
-                    kGap + index % across * (side + kGap), kGap + index / across * (side + kCaption + kGap),
-                    draw_queens(board, solutions[index]), side / 2, side + kCaption, index + 1);
+    text += fmt::format(R"svg(<g transform="translate({} {})"><use xlink:href="#board"/>)svg",
+                        kGap + index % across * (side + kGap), kGap + index / across * (side + kCaption + kGap));
+    for (int row = 0; row < board.size(); ++row) {
+      const int column = solutions[index][row];
+      text += fmt::format(R"(<use xlink:href="#queen" x="{}" y="{}"{}/>)", column * kSquare, row * kSquare,
+                          board.has_queen({row, column}) ? R"( fill="#b3261e")" : "");
+    }
+    text += fmt::format("<text x=\"{}\" y=\"{}\">{}</text></g>\n", side / 2, side + kCaption, index + 1);
   }
   return text + "</svg>\n";
 }

@@ -31,6 +31,7 @@ TEST(BoardFile, ReadsTheSameBoardHoweverItIsWritten) {
            "., Q, ., .,\n., ., ., .,\n., ., x, .,\n., ., ., .\n",
            "sep=;\n\".\";\"Q\";.;.\n.;.;.;.\n;;;\n.;.;x;.\n.;.;.;.\n;;;\n",
            ",Q,,\n,,,\n,,x,\n,,,\n",
+           ",1.0,,\n,,,\n,,-1.0,\n,,,\n",
            "\tQ\t\t\n\t\t\t\n\t\tx\t\n\t\t\t\n",
            "\"\",\"Q\",\"\",\"\"\n\"\",\"\",\"\",\"\"\n\"\",\"\",\"x\",\"\"\n\"\",\"\",\"\",\"\"\n",
            "\"\" Q \"\" \"\"\n. . . .\n. . x .\n. . . .\n",
@@ -156,7 +157,8 @@ TEST(BoardFile, ChessNamesAreRefusedWhereTheLabelsSayOtherwise) {
 }
 
 TEST(BoardFile, ASheetThatMayBeCroppedNeedsItsSize) {
-  for (const char* text : {",Q,\n,,\n,,x\n", ";Q;\r\n;;\r\n;;x", "\tQ\t\n\t\t\n\t\tx\n", "Title,,\n.,Q,\n,,\n,,x\n"}) {
+  for (const char* text :
+       {",Q,\n,,\n,,x\n", ",1,\n,,\n,,-1\n", ";Q;\r\n;;\r\n;;x", "\tQ\t\n\t\t\n\t\tx\n", "Title,,\n.,Q,\n,,\n,,x\n"}) {
     EXPECT_TRUE(test::is_refused([&] { board_in(text); }, "give the board's size N")) << text;
     EXPECT_EQ(board_in(text, 4), sample_board()) << text;
     EXPECT_EQ(board_in(text, 3), Board(3).place({0, 1}).block({2, 2})) << text;
@@ -168,10 +170,34 @@ TEST(BoardFile, ASheetThatMayBeCroppedNeedsItsSize) {
   for (const char* sheet : {",Q,\n,,\n,,\n", ",Q,,\n", ",Q\n,\n,\n,\n"})
     EXPECT_EQ(board_in(sheet, 4), Board(4).place({0, 1})) << sheet;
   EXPECT_TRUE(test::is_refused([] { board_in("Title,\n,\n,Q\n", 4); }, "rows or margins"));
-  for (const char* sheet : {"\n,Q,\n,,x\n", ",Q,\n\n,,x\n", "#,,Q\n,Q,\n", "B,,\n,Q,\n", ",,\n,#,Q\nx,,\n"})
+  for (const char* sheet : {"\n,Q,\n,,x\n", ",Q,\n\n,,x\n", "#,,Q\n,Q,\n", "B,,\n,Q,\n", ",,\n,#,Q\nx,,\n",
+                            "Unnamed: 0,Q,Unnamed: 2\n,,x\n"})
     EXPECT_TRUE(test::is_refused([&] { board_in(sheet, 4); }, "rows or margins")) << sheet;
   for (const char* sheet : {",Q,\n,,#\n", ",Q,,\n,,,\n,,,\n,,,#\n"})
     EXPECT_TRUE(test::is_refused([&] { board_in(sheet, 4); }, "\"#\" is not a cell")) << sheet;
+}
+
+TEST(BoardFile, TheLabelsOfPandasDoNotShowWhereASheetEnds) {
+  for (const char* text : {",0,1,2\n0,,Q,\n1,,,\n2,,,x\n", "0,1,2\n,Q,\n,,\n,,x\n", "0,,Q,\n1,,,\n2,,,x\n"}) {
+    EXPECT_TRUE(test::is_refused([&] { board_in(text); }, "give the board's size N")) << text;
+    EXPECT_EQ(board_in(text, 4), sample_board()) << text;
+    EXPECT_EQ(board_in(text, 3), Board(3).place({0, 1}).block({2, 2})) << text;
+  }
+  const char* const higher_than_wide = "0,1,2,3\n,,,\n,,,\n,,,\n,,,Q\n,Q,,\n";
+  EXPECT_TRUE(test::is_refused([&] { board_in(higher_than_wide); }, "5 high and 4 wide"));
+  EXPECT_EQ(board_in(higher_than_wide, 8), Board(8).place_queens("b4,d5"));
+  EXPECT_EQ(board_in(",0,1,2,3\n0,,Q,,\n1,,,,\n2,,,x,\n3,,,,\n"), sample_board());
+  EXPECT_TRUE(test::is_refused([] { board_in(",0,1,2\n0,,Q,\n2,,,x\n", 4); }, "rank 2 is out of order"));
+}
+
+TEST(BoardFile, DotsInTwoCornersFixASheetsEdges) {
+  EXPECT_EQ(board_in(".,Q,,\n,,,\n,,x,\n,,,.\n"), sample_board());
+  EXPECT_EQ(board_in("Q,,,\n,,,\n,,,\n,,,.\n", 4), Board(4).place({0, 0}));
+}
+
+TEST(BoardFile, TheSizeSaysWhetherEmptyCellsAreMargins) {
+  EXPECT_EQ(board_in(",,\n,.,.\n,.,Q\n", 2), Board(2).place({1, 1}));
+  EXPECT_EQ(board_in(",,\n,.,.\n,.,Q\n", 3), Board(3).place({2, 2}));
 }
 
 TEST(BoardFile, NamesTheLineAndTheCause) {
@@ -193,7 +219,8 @@ TEST(BoardFile, NamesTheLineAndTheCause) {
       {",,\n,.,.\n,.,Q\n", "line 1: the grid is ambiguous"},
       {"a b c\n. .\n. .\n", "line 1: 3 files are labelled"},
       {"3 ...\n2 ...\n2 ...\n", "line 3: rank 2 is out of order"},
-      {"2 ..\n..\n", "line 2: some rows have a rank label"},
+      {"2 ..\n..\n", "line 1: a number is not a cell here"},
+      {",1,,,\n,,,,\n,,,,Q\n", "line 1: a number is not a cell here: write Q"},
       {"# two\nQ..\n...\n..Q\n", "a3 (line 2, cell 1) and c1 (line 4, cell 3) attack each other"},
       {"     \n     \n  Q  \n     \n     \n", "line 3: spaces may stand for squares"},
       {"x x\n\nx x\n", "line 1: spaces may stand for squares"},
