@@ -96,8 +96,8 @@ std::optional<SourceLines> as_matrix(SourceLines lines, const std::string& marks
   std::vector<std::size_t> widths;
   bool has_zero = false;
   const bool is_sheet = std::ranges::all_of(lines, [](const SourceLine& line) {
-    const auto [text, cells, other_number] = matrix_row(line.text, "");
-    return text.find_first_of(",;\t") != std::string::npos && other_number.empty() && !is_in(text, kOpenCell);
+    const auto [text, cells, other] = matrix_row(line.text, "");
+    return line.text.empty() || (text.find_first_of(",;\t") < text.size() && other.empty() && !is_in(text, kOpenCell));
   });
   for (SourceLine& line : lines) {
     const MatrixRow row = matrix_row(line.text, marks);
