@@ -96,12 +96,12 @@ InputError stray_rank(const Row& row) {
   return error_at(row.line, "a number is not a cell here: write Q for a queen, or give every row a rank label");
 }
 
-/// Why the rows do not make a square, if they do not.
+/// Why the rows do not make a square in which all rows or none have a rank label, if they do not.
 std::optional<InputError> shape_fault(const Rows& rows) {
   const std::size_t width = rows.front().cells.size();
   for (const Row& row : rows) {
-    if (row.cells.size() == width) continue;
     if (row.rank.has_value() != rows.front().rank.has_value()) return stray_rank(row.rank ? row : rows.front());
+    if (row.cells.size() == width) continue;
     return error_at(row.line, fmt::format("the grid is ragged: this row has {} cells, but the one on line {} has {}",
                                           row.cells.size(), rows.front().line, width));
   }
@@ -180,7 +180,7 @@ Rows with_empty_cells(const Grid& grid) {
   const bool ranked = std::ranges::any_of(rows, [](const Row& row) { return row.rank.has_value(); });
   if (ranked) std::erase_if(rows, is_vacant);
   const bool has_bars = rows.back().has_bars;
-  const bool is_drawn = has_bars && rows.back().is_padded && !has_dots(rows);  // by no spreadsheet, with blank cells
+  const bool is_drawn = has_bars && rows.back().is_padded && !has_dots(rows);  // a text drawing with blank cells
   // Labels show where a row begins if delimiters line them up with it. Bars do only if there are equally many.
   const auto lines_up = [&](const Row& labels) {
     return has_bars ? labels.has_bars && labels.fields == rows.back().fields : labels.fields > 1 && !labels.has_bars;
@@ -223,9 +223,9 @@ void refuse_spaces_as_squares(const Rows& rows, const SourceLines& lines) {
   }
 }
 
-/// Whether the grid is a sheet that does not show where it ends. Labels and a frame show that, except for numbers from
-/// 0, which pandas gives to whatever it has read. So does a last row or column that is empty or has a dot, unless the
-/// board's `size` is larger.
+/// Whether the grid is a sheet that does not show where it ends. Labels and a frame show that, and so does a last row
+/// or column that is empty or has a dot, unless the board's `size` is larger. Labels that count from 0 do not, because
+/// pandas adds them to a sheet that is already cropped.
 bool may_be_cropped(const Grid& grid, std::size_t size) {
   const Rows& rows = grid.rows;
   const auto is_from_sheet = [&](const Row& row) {
@@ -244,7 +244,7 @@ bool may_be_cropped(const Grid& grid, std::size_t size) {
 void fill_up(Grid& grid, std::optional<int> size, const SourceLines& lines) {
   Rows& rows = grid.rows;
   const std::size_t width = rows.front().cells.size();
-  Row last = rows.back();
+  const Row last = rows.back();
   if (!size) {
     if (rows.size() == width && count_cells(rows, kQueenCell) == width) return;  // a whole solution is a whole board
     throw error_at(last.line, fmt::format("the sheet ends here, {} high and {} wide, but spreadsheets leave out empty "
@@ -254,7 +254,7 @@ void fill_up(Grid& grid, std::optional<int> size, const SourceLines& lines) {
   }
   if (std::ssize(rows) > *size || std::cmp_greater(width, *size) || *size > kMaxSize) return;
   // The height does not show whether rows were gained or lost. An empty first row may only set a title apart, and a
-  // blank line may be a row. So may a title of single symbols or of several cells, as pandas makes of a first row.
+  // blank line may be a row. So may a title of single symbols, or one of several cells such as a pandas header.
   const int top = grid.file_labels.empty() ? rows.front().line : 0;
   const auto is_symbol = [](std::string_view word) { return word == first_character(word); };
   const auto is_gap = [&](const SourceLine& line) {
@@ -266,8 +266,9 @@ void fill_up(Grid& grid, std::optional<int> size, const SourceLines& lines) {
                    "the sheet may lack rows, so lines that are empty or have other marks than Q and x may be rows or "
                    "margins: put . in each open square");
   }
-  for (last.cells.clear(); std::ssize(rows) < *size; rows.push_back(last)) {
-    if (last.rank) ++*last.rank;
+  while (std::ssize(rows) < *size) {
+    rows.emplace_back(last).cells.clear();
+    if (last.rank) rows.back().rank = static_cast<int>(rows.size()) - 1;
   }
   for (Row& row : rows) row.cells.resize(*size, kEmptyCell);
   for (Row& labels : grid.file_labels) labels.files = *size;
@@ -303,7 +304,6 @@ void check_labels(const Rows& rows, const Rows& file_labels) {
   const int step = n > 1 && rows[1].rank < first ? -1 : 1;
   for (int index = 0; index < n; ++index) {
     const Row& row = rows[index];
-    if (row.rank.has_value() != rows.front().rank.has_value()) throw stray_rank(row.rank ? row : rows.front());
     if (row.rank && *row.rank != first + step * index) {
       throw error_at(row.line, fmt::format("rank {} is out of order: {} comes next", *row.rank, first + step * index));
     }

@@ -67,7 +67,7 @@ struct GridLine {
   bool has_crowded_field = false;  ///< One with several cells.
   int files = 0;
   bool runs_backwards = false;  ///< As file labels do from Black's side.
-  bool from_zero = false;       ///< As those of pandas run.
+  bool from_zero = false;       ///< The file labels are 0, 1, 2 and so on.
   /// In text and in a mistyped row, the first thing that is no cell.
   std::string stray;
 };

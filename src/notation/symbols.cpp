@@ -130,7 +130,7 @@ void refuse_faulty_matrix(const SourceLines& lines) {
     const std::string_view number = matrix_row(line.text, "").other_number;
     if (number.empty()) continue;
     throw error_at(line.number, fmt::format("{} is not a cell: a matrix has 0 for an open square, 1 for a queen and -1 "
-                                            "for a blocked square, and no labels (in pandas, header and index False)",
+                                            "for a blocked square, and no labels (pandas: header=False, index=False)",
                                             number.substr(0, 24)));
   }
   for (const SourceLine& line : rows) {
